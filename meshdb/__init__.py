@@ -1,0 +1,1 @@
+"""MEDLINE and MeSH in a DuckDB warehouse."""

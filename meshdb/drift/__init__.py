@@ -1,0 +1,1 @@
+"""Outliers, significance tests and attribution. Knows no database."""

@@ -1,0 +1,1 @@
+"""Encoders and classifiers. Imports without duckdb, polars or faiss, which GPU workers often lack."""

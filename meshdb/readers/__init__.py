@@ -1,0 +1,1 @@
+"""Files to Arrow batches, one module per format. Knows no database."""

@@ -1,0 +1,1 @@
+"""The steps that read by SQL, compute, and write a table."""

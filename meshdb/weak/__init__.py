@@ -1,0 +1,1 @@
+"""Weak labels for new descriptors. Knows no database."""

@@ -1,0 +1,1 @@
+"""All of meshdb's SQL: the schema, the views, and the queries that stages run."""
