@@ -1,0 +1,64 @@
+"""Sentence embeddings from any Hugging Face encoder."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import torch
+import xxhash
+from numpy.typing import NDArray
+from transformers import AutoModel, AutoModelForTextEncoding
+
+from meshdb.models.devices import best_device
+from meshdb.models.encoder import Encoder, run_padded
+from meshdb.models.options import DEFAULT_EMBEDDING_ENCODER
+from meshdb.models.pooling import Pooling
+from meshdb.models.pretrained import Pretrained
+from meshdb.models.tokens import Tokenizer, Tokens
+
+# Shows in its token ids whether a tokenizer folds case or accents.
+TOKENIZER_PROBE = "The Sjögren Syndrome of mRNA, in 12 Cells."
+
+
+class Embedder:
+    def __init__(self, name_or_folder: str | Path = DEFAULT_EMBEDDING_ENCODER) -> None:
+        source = Pretrained(name_or_folder)
+        with source.loading():
+            settings = source.json("sentence_bert_config.json")
+        tokenizer = source.tokenizer()
+        self._lower_case = bool(settings.get("do_lower_case"))
+        self._tokenizer = Tokenizer(tokenizer, settings.get("max_seq_length") or source.token_limit(tokenizer))
+        self._device = best_device()
+        auto_class = AutoModelForTextEncoding if source.config.is_encoder_decoder else AutoModel
+        self._model = source.model(auto_class, new_head=True).to(self._device)
+        self._pooling = Pooling(source).to(self._device)
+        self.dimension = self._pooling.dimension
+        self._encoder = Encoder(self._tokenizer, self._network, self.dimension, self._device)
+
+    def embed(self, sentences: Sequence[str] | pa.Array) -> NDArray[np.float32]:
+        """A unit-length vector for each sentence, in the order given."""
+        texts = pa.array(sentences, pa.large_string()).fill_null("")
+        return self._encoder.encode(pc.utf8_lower(texts) if self._lower_case else texts)
+
+    @cached_property
+    def identity(self) -> str:
+        """A hash of what decides the vectors: weights, tokenizer and pooling, but not the model's name or place."""
+        vocabulary = sorted(self._tokenizer.pretrained.get_vocab().items())
+        probe = self._tokenizer(pa.array([TOKENIZER_PROBE], pa.large_string())).ids.tolist()
+        pooling = self._pooling.modes, [type(layer).__name__ for layer in self._pooling.layers]
+        digest = xxhash.xxh3_64(
+            ascii((vocabulary, probe, self._lower_case, self._tokenizer.max_tokens, pooling)).encode()
+        )
+        # The pooler is not used, and is random where the files lack it. Sorting by hash ignores the weights' names.
+        weights = [value for name, value in self._model.named_parameters() if "pooler." not in name]
+        weights += self._pooling.parameters()
+        for part in sorted(xxhash.xxh3_64_digest(value.detach().cpu().contiguous().numpy().data) for value in weights):
+            digest.update(part)
+        return digest.hexdigest()
+
+    def _network(self, tokens: Tokens) -> torch.Tensor:
+        output, mask = run_padded(self._model, tokens, self._tokenizer.pad_id)
+        return self._pooling.forward(output.last_hidden_state[mask], torch.from_numpy(tokens.offsets).to(self._device))
