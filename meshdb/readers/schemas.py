@@ -1,9 +1,11 @@
 """The Arrow batches that readers yield. NULL means that the source does not say; an empty list, that there is none."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
 import pyarrow as pa
 
+BATCH_ROWS = 4096
 _TEXTS = pa.list_(pa.string())
 
 # One row per record, in file order, repeats included. `names`, `uis` and `major` run in parallel, an entry per
@@ -42,6 +44,7 @@ DESCRIPTORS = pa.schema(
     }
 )
 
+# `mapped_to` holds descriptors' UIs; the ASCII format has none, so from there it holds their names.
 SUPPLEMENTS = pa.schema(
     {"ui": pa.string(), "name": pa.string(), "entry_terms": _TEXTS, "mapped_to": _TEXTS, "previous_indexing": _TEXTS}
 )
@@ -56,3 +59,10 @@ def batch_of(schema: pa.Schema, columns: Mapping[str, object]) -> pa.RecordBatch
     rows = len(next(iter(given.values())))
     arrays = [given[field.name] if field.name in given else pa.nulls(rows, field.type) for field in schema]
     return pa.RecordBatch.from_arrays(arrays, schema=schema)
+
+
+def batches_of(schema: pa.Schema, rows: Iterable[Mapping[str, object]]) -> Iterator[pa.RecordBatch]:
+    """Rows as batches, with NULL in the columns that a row leaves out."""
+    remaining = iter(rows)
+    while some := list(islice(remaining, BATCH_ROWS)):
+        yield pa.RecordBatch.from_pylist(some, schema)

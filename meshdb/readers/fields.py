@@ -1,0 +1,62 @@
+"""The spelling of an article's fields, settled once so that every format gives the same values."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date
+
+Row = dict[str, object]
+Heading = tuple[str | None, str | None, bool]  # name, UI, major
+
+DESCRIPTOR_UI = r"D\d{6}(?:\d{3})?"
+_YEAR = re.compile(r"(?<![0-9])(1[5-9][0-9]{2}|20[0-9]{2})(?:[0-9]{4})?(?![0-9])")
+
+
+class BadValue(Exception):
+    """A value that cannot be used. The reader that meets it knows the file and the place."""
+
+
+def shown(value: object) -> str:
+    """A value as part of a one-line message."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def tidy(text: str | None) -> str | None:
+    """Text with each run of white space as one space, or None if nothing is left."""
+    return " ".join(text.split()) or None if text else None
+
+
+def tidy_abstract(text: str | None) -> str | None:
+    """NLM labels a structured abstract's unlabelled section so, but only in some years and formats."""
+    return tidy(text and text.replace("UNLABELLED: ", ""))
+
+
+def pmid_of(text: str | None) -> int:
+    digits = (text or "").strip()
+    if not (digits.isascii() and digits.isdigit() and len(digits) <= 18):
+        raise BadValue(f"{shown(digits)} is not a PMID" if digits else "the PMID is missing")
+    return int(digits)
+
+
+def year_in(text: str | None) -> int | None:
+    """The first year of a date in any spelling: `1998 Dec-1999 Jan`, `Winter 2001`, `20190115`."""
+    found = _YEAR.search(text or "")
+    return int(found[1]) if found else None
+
+
+def date_of(year: str | None, month: str | None, day: str | None) -> date | None:
+    with suppress(ValueError, OverflowError):
+        return date(int(year or ""), int(month or ""), int(day or ""))
+    return None
+
+
+def heading_columns(headings: Iterable[Heading]) -> Row:
+    """Each descriptor once, in the order given, and major if any of its mentions is."""
+    distinct: dict[str | None, Heading] = {}
+    for heading in headings:
+        key = heading[1] or heading[0]
+        if key and (heading[2] or key not in distinct):
+            distinct[key] = heading
+    names, uis, major = zip(*distinct.values(), strict=True) if distinct else ((), (), ())
+    return {"names": names, "uis": uis, "major": major}

@@ -1,0 +1,106 @@
+"""Another system's predictions: a table with a row per label or per article, or BioASQ's submission JSON."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+import msgspec
+import pyarrow as pa
+
+from meshdb.readers import limits
+from meshdb.readers.fields import BadValue, Row
+from meshdb.readers.format import ReadOptions
+from meshdb.readers.schemas import BATCH_ROWS, PREDICTIONS, batches_of
+from meshdb.readers.source import Source
+from meshdb.readers.table_columns import PMID_SPELLINGS, Columns
+from meshdb.readers.table_files import PARQUET_START, ZIP_START, Cells, Placed, table_cells
+from meshdb.readers.table_headings import HeadingSplitter, heading_of
+from meshdb.readers.table_values import pmid_cell, score_cell, text_cell
+
+_SPELLINGS = {
+    "pmid": PMID_SPELLINGS,
+    "descriptor": "prediction, predictions, predicted, predicted labels, descriptor, descriptors, descriptor name, "
+    "label, labels, heading, headings, mesh, mesh term, mesh terms, mesh heading, mesh headings, mesh major",
+    "ui": "ui, uis, descriptor ui, descriptor uis, mesh ui, mesh uis, mesh id, mesh ids",
+    "score": "score, scores, probability, probabilities, prob, confidence",
+    "model": "model",
+}
+_SUBMISSION = re.compile(r'\s*\{(?:\s*"\w+"\s*:\s*"(?:[^"\\]|\\.)*+"\s*,)*+\s*"documents"\s*:\s*\[')
+
+
+class _Document(msgspec.Struct):
+    pmid: int | str
+    labels: list[str] | None
+
+
+class _Submission(msgspec.Struct):
+    documents: list[_Document]
+
+
+def is_submission(head: str) -> bool:
+    return bool(_SUBMISSION.match(head))
+
+
+def _submission_cells(source: Source) -> Iterator[Placed]:
+    blocks, size = [], 0
+    for block in source.text():
+        blocks.append(block)
+        if (size := size + len(block)) > limits.SUBMISSION_CHARACTERS:
+            raise source.refusal(f"is larger than {limits.SUBMISSION_CHARACTERS >> 20} MiB; save it as JSON Lines")
+    try:
+        submission = msgspec.json.decode("".join(blocks), type=_Submission)
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        raise source.refusal(f"is not a whole BioASQ submission ({error}); export it again") from error
+    for number, document in enumerate(submission.documents, 1):
+        yield number, {"pmid": document.pmid, "ui": document.labels}
+
+
+def _labels_cell(cells: Cells) -> object:
+    return cells["ui"] if cells.get("ui") and text_cell(cells["ui"]) else cells.get("descriptor")
+
+
+def _scores(cell: Any, labels: int) -> list[float | None]:
+    if not isinstance(cell, list):
+        if (text := text_cell(cell)) is None:
+            return [None] * labels
+        cell = re.findall(
+            r"[^][,;|\s]+" if text.startswith("[") or (labels > 1 and not re.search("[;|]", text)) else r"[^;|]+", text
+        )
+    if labels and len(cell) != labels:
+        raise BadValue(f"has {labels} labels but {len(cell)} scores; give one each, or pass --column score=")
+    return [score_cell(score) for score in cell[:labels]]
+
+
+def _rows(source: Source, placed: Iterator[Placed], known_names: frozenset[str]) -> Iterator[Row]:
+    top = list(islice(placed, BATCH_ROWS))
+    splitter = HeadingSplitter((_labels_cell(cells) for _, cells in top), known_names)
+    # With a row per label, a comma is part of a name.
+    if len({str(cells.get("pmid")) for _, cells in top}) <= len(top) * 3 // 4 or all(
+        re.fullmatch(r"[-+0-9.e%]+|0,[0-9]+", str(cells.get("score"))) for _, cells in top
+    ):
+        splitter.has_separator = True
+    for number, cells in chain(top, placed):
+        try:
+            if cells.get("model") != top[0][1].get("model"):
+                raise BadValue("is from a second model; give each model a file, or pass --column model= to mix them")
+            pmid = pmid_cell(cells.get("pmid"))
+            labels = [
+                label for name, ui, _ in map(heading_of, splitter.items(_labels_cell(cells))) if (label := ui or name)
+            ]
+            scored = dict(zip(labels, _scores(cells.get("score"), len(labels)), strict=True))
+        except BadValue as error:
+            raise source.refusal(f"row {number:,}: {error}") from error
+        if not scored:
+            yield {"pmid": pmid}
+        for label, score in scored.items():
+            yield {"pmid": pmid, "label": label, "score": score}
+
+
+def read_predictions(source: Source, options: ReadOptions) -> Iterator[pa.RecordBatch]:
+    """Batches of PREDICTIONS. Where a row has both a name and a UI, the label is the UI."""
+    if not source.start().startswith((PARQUET_START, ZIP_START)) and is_submission(source.head()):
+        placed = _submission_cells(source)
+    else:
+        placed = table_cells(source, Columns(_SPELLINGS, (["pmid"], ["descriptor", "ui"]), [], options.columns))
+    return batches_of(PREDICTIONS, _rows(source, placed, options.known_names))
