@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 
 Row = dict[str, object]
 Heading = tuple[str | None, str | None, bool]  # name, UI, major
@@ -24,7 +24,10 @@ def shown(value: object) -> str:
 
 def tidy(text: str | None) -> str | None:
     """Text with each run of white space as one space, or None if nothing is left."""
-    return " ".join(text.split()) or None if text else None
+    if not text:
+        return None
+    is_tidy = text.isprintable() and "  " not in text  # most text is, and this is several times faster than splitting
+    return (text.strip() if is_tidy else " ".join(text.split())) or None
 
 
 def tidy_abstract(text: str | None) -> str | None:
@@ -45,10 +48,12 @@ def year_in(text: str | None) -> int | None:
     return int(found[1]) if found else None
 
 
+@lru_cache(maxsize=1 << 14)
 def date_of(year: str | None, month: str | None, day: str | None) -> date | None:
-    with suppress(ValueError, OverflowError):
+    try:
         return date(int(year or ""), int(month or ""), int(day or ""))
-    return None
+    except (ValueError, OverflowError):
+        return None
 
 
 def heading_columns(headings: Iterable[Heading]) -> Row:

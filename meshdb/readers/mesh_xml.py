@@ -72,11 +72,11 @@ def _supplement(record: Element) -> Iterator[Row]:
 
 
 def _read_descriptors(source: Source, _: ReadOptions) -> Iterator[pa.RecordBatch]:
-    return batches_of(DESCRIPTORS, xml_rows(source, ["DescriptorRecord"], _UNREAD, _descriptor, has_markup=False))
+    return batches_of(DESCRIPTORS, xml_rows(source, ["DescriptorRecord"], _UNREAD, _descriptor))
 
 
 def _read_supplements(source: Source, _: ReadOptions) -> Iterator[pa.RecordBatch]:
-    return batches_of(SUPPLEMENTS, xml_rows(source, ["SupplementalRecord"], _UNREAD, _supplement, has_markup=False))
+    return batches_of(SUPPLEMENTS, xml_rows(source, ["SupplementalRecord"], _UNREAD, _supplement))
 
 
 FORMAT = Format("mesh-xml", "descriptors", lambda head: root_of(head) == "DescriptorRecordSet", _read_descriptors)

@@ -33,8 +33,10 @@ _UNREAD = (
     "InvestigatorList",
     "KeywordList",
     "MedlineJournalInfo",
+    "PublicationTypeList",
     "PubmedData",
 )
+_PROSE = ("AbstractText", "ArticleTitle", "BookTitle", "b", "i", "sub", "sup", "u")
 _MATH = "{http://www.w3.org/1998/Math/MathML}math"
 
 
@@ -75,13 +77,12 @@ def _year(published: Element | None) -> int | None:
 
 
 def _headings(listed: Element | None) -> list[Heading]:
-    headings: list[Heading] = []
-    for part in () if listed is None else listed.iter("DescriptorName", "QualifierName"):
-        major = part.get("MajorTopicYN") == "Y"
-        if part.tag == "DescriptorName":
-            headings.append((tidy(part.text), part.get("UI") or None, major))
-        elif major and headings:
-            headings[-1] = (*headings[-1][:2], True)
+    headings = []
+    for descriptor in () if listed is None else listed.iter("DescriptorName"):
+        starred = descriptor  # or one of the qualifiers that follow it
+        while starred is not None and starred.get(b"MajorTopicYN") != "Y":
+            starred = starred.getnext()
+        headings.append((tidy(descriptor.text), descriptor.get(b"UI") or None, starred is not None))
     return headings
 
 
@@ -125,7 +126,7 @@ def _rows(record: Element) -> list[Row]:
 
 
 def _read(source: Source, _: ReadOptions) -> Iterator[pa.RecordBatch]:
-    return batches_of(ARTICLES, xml_rows(source, _RECORDS, _UNREAD, _rows, has_markup=True))
+    return batches_of(ARTICLES, xml_rows(source, _RECORDS, _UNREAD, _rows, _PROSE))
 
 
 FORMAT = Format("pubmed-xml", "articles", lambda head: root_of(head) in _ROOTS, _read)

@@ -43,7 +43,7 @@ def _as_declared(source: Source) -> Source:
 
 
 def _without_prolog(source: Source) -> Iterator[str]:
-    """The parser never sees a DOCTYPE, so it has nothing to fetch or expand."""
+    """The parser never sees the file's DOCTYPE, so it has nothing to fetch or expand."""
     blocks = _as_declared(source).text()
     head = next(blocks, "")
     prolog = _PROLOG.match(head)
@@ -92,19 +92,19 @@ def xml_rows(
     tags: Collection[str],
     unread: Collection[str],
     rows_of: Callable[[Element], Iterable[Row]],
-    *,
-    has_markup: bool,
+    prose: Collection[str] = (),
 ) -> Iterator[Row]:
-    """`rows_of` each element named in `tags`. White space between elements is kept only if text `has_markup`."""
+    """`rows_of` each element named in `tags`. White space between elements is dropped, except within `prose`."""
     parser = etree.XMLPullParser(
         tag=list(tags),
         encoding="utf-8",
-        remove_blank_text=not has_markup,
+        remove_blank_text=True,
         remove_comments=True,
         remove_pis=True,
         resolve_entities=False,
         collect_ids=False,
     )
+    parser.feed(f"<!DOCTYPE set [{''.join(f'<!ELEMENT {tag} ANY>' for tag in prose)}]>".encode())
     pending, line = 0, 1
     try:
         for text in _pruned(_without_prolog(source), unread):

@@ -25,9 +25,9 @@ class Mention:
 
 _MONTH = r"(?:(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? )?"
 _YEARS = rf"{_MONTH}(?:19|20)\d\d(?: ?[-\u2013] ?{_MONTH}(?:\d\d){{0,2}})?"
-_AFTER_THE_HEADING = re.compile(rf"/|\( ?{_MONTH}(?:19|20)\d\d| {_YEARS}\)?$|,? (?:or|and|&) specific| or$")
+_AFTER_THE_HEADING = re.compile(rf"/|\( ?{_MONTH}\d{{4}}| {_YEARS}\)?$|,? (?:or|and|&) specific| or$")
 _PROSE = re.compile(r"(?:specifics?|appropriate|other|scattered|various|individual)\b", re.IGNORECASE)
-_JOINER = re.compile(r"(,? ?& ?|,? and |,? or | \+ |, ?)")
+_JOINER = re.compile(r"(,? & |,? and |,? or | \+ |, ?)")
 _MOST_PIECES = 12  # of one name; MeSH's most is 8
 
 _CLAUSE_END = re.compile(r";|, (?=for )")
@@ -48,8 +48,8 @@ def _separate(text: str, is_heading: IsHeading) -> list[str]:
         ends = range(min(len(parts), start + 2 * _MOST_PIECES - 1), start, -2)
         end = next((end for end in ends if is_heading("".join(parts[start:end]))), None)
         if end is None:
-            sides = [side.strip(" ,") for side in text.split("&") if side.strip(" ,")]
-            return [heading for side in sides for heading in _separate(side, is_heading)] if "&" in text else [text]
+            sides = [side.strip(" ,") for side in text.split(" & ") if side.strip(" ,")]
+            return [heading for side in sides for heading in _separate(side, is_heading)] if " & " in text else [text]
         found.append("".join(parts[start:end]))
         start = end + 1
     return found
