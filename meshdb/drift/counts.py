@@ -1,0 +1,53 @@
+"""A year's articles as sparse counts: how often each descriptor, and each pair of them, is used."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+def incidence(lists: pa.Array | pa.ChunkedArray, width: int) -> csr_array:
+    """Articles by descriptors, from each article's list of distinct ids below `width`."""
+    if isinstance(lists, pa.ChunkedArray):
+        lists = lists.combine_chunks()
+    ids = lists.flatten().to_numpy().astype(np.int32)
+    starts = np.zeros(len(lists) + 1, np.int32)
+    np.cumsum(lists.value_lengths().fill_null(0).to_numpy(), out=starts[1:])
+    return csr_array((np.ones(len(ids), np.int32), ids, starts), shape=(len(lists), width))
+
+
+def uses_of(articles: csr_array) -> Floats:
+    return np.bincount(articles.indices, minlength=articles.shape[1]).astype(np.float64)
+
+
+@dataclass(frozen=True)
+class YearCounts:
+    articles: int
+    uses: Floats  # articles per descriptor
+    company: Floats  # per descriptor, the other headings of its articles
+    pairs: csr_array  # articles per pair of descriptors; symmetric, with `uses` on the diagonal
+
+    @classmethod
+    def of(cls, headings: csr_array) -> "YearCounts":
+        # Transposing a symmetric matrix sorts its rows, in linear time.
+        pairs = (headings.T.tocsr() @ headings).T.tocsr()
+        uses = uses_of(headings)
+        return cls(headings.shape[0], uses, headings.T @ np.diff(headings.indptr) - uses, pairs)
+
+
+def entries(matrix: csr_array, rows: Ints, columns: Ints) -> Floats:
+    """The matrix's value at each (row, column)."""
+    return np.asarray(matrix[rows, columns], np.float64) if len(rows) else np.zeros(0)
+
+
+def shared_articles(first: csr_array, first_ids: Ints, second: csr_array, second_ids: Ints) -> Floats:
+    """For each pair of ids, the articles that have one in `first` and the other in `second`."""
+    carriers = first.T.tocsr()[first_ids]
+    pair = np.repeat(np.arange(len(first_ids)), np.diff(carriers.indptr))
+    return np.bincount(pair, entries(second, carriers.indices, second_ids[pair]), len(first_ids)).astype(np.float64)

@@ -1,0 +1,113 @@
+"""Run the signals over a series of years: each year against the one before, and against the first for slow drift."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from meshdb.drift.context import context_tests
+from meshdb.drift.counts import Flags, Floats, YearCounts, shared_articles, uses_of
+from meshdb.drift.f1 import Confusion, f1_tests
+from meshdb.drift.shapes import shapes
+from meshdb.drift.significance import CHANGED
+from meshdb.drift.usage import usage_tests
+from meshdb.progress import progress_bar
+
+Year = TypeVar("Year")
+Signal = Callable[[Year, Year, Flags, float], pl.DataFrame]
+Span = tuple[int, int]
+
+IS_ALERT = pl.col("status") == CHANGED
+
+
+def heading_drift(
+    read_year: Callable[[int], csr_array], years: Sequence[int], false_discovery_rate: float, span: Span | None = None
+) -> pl.DataFrame:
+    """The `context` and `usage` findings for two or more years, or for `span` alone.
+
+    `read_year` gives a year's articles by descriptors. It is called twice a year, and only three years are held.
+    """
+    counts = lru_cache(maxsize=3)(lambda year: YearCounts.of(read_year(year)))
+    signals: dict[str, Signal[YearCounts]] = {"context": context_tests, "usage": usage_tests}
+    width = len(counts(span[0] if span else years[0]).uses)
+    found = _compare(counts, signals, width, years, false_discovery_rate, span)
+    counts.cache_clear()
+
+    alerts = found.filter(IS_ALERT)
+    own, is_context = alerts["descriptor"].to_numpy(), (alerts["signal"] == "context").to_numpy()
+    neighbors = alerts["neighbor"].drop_nulls().to_numpy()
+
+    def share(year: int) -> tuple[Floats, Floats]:
+        headings = read_year(year)
+        count, total = uses_of(headings)[own], np.full(len(own), float(headings.shape[0]))
+        total[is_context] = count[is_context]
+        count[is_context] = shared_articles(headings, own[is_context], headings, neighbors)
+        return count, total
+
+    return _with_shapes(found, years, share)
+
+
+def f1_drift(scores: Mapping[int, Confusion], false_discovery_rate: float, span: Span | None = None) -> pl.DataFrame:
+    """The `f1` findings for one model's two or more years, or for `span` alone."""
+    years = sorted(scores)
+    found = _compare(scores.__getitem__, {"f1": f1_tests}, len(scores[years[0]].tp), years, false_discovery_rate, span)
+    own = found.filter(IS_ALERT)["descriptor"].to_numpy()
+
+    def share(year: int) -> tuple[Floats, Floats]:
+        return scores[year].tp[own], (scores[year].positives + scores[year].fp)[own]
+
+    return _with_shapes(found, years, share)
+
+
+def _spans(years: Sequence[int]) -> Iterator[tuple[int, int, bool]]:
+    """Each comparison and whether it is a slow one, in an order that needs three years at a time."""
+    for earlier, later in pairwise(years):
+        yield earlier, later, False
+        if earlier != years[0]:
+            yield years[0], later, True
+
+
+def _compare(
+    year: Callable[[int], Year],
+    signals: Mapping[str, Signal[Year]],
+    width: int,
+    years: Sequence[int],
+    false_discovery_rate: float,
+    span: Span | None,
+) -> pl.DataFrame:
+    spans = [(*span, False)] if span else list(_spans(years))
+    # A descriptor that has stepped differs from the first year ever after, so only the others can drift slowly.
+    unalerted = {signal: np.ones(width, bool) for signal in signals}
+    frames = []
+    with progress_bar("Comparing years", len(spans), "pair") as progress:
+        for year_from, year_to, slow in spans:
+            before, after = year(year_from), year(year_to)
+            for signal, test in signals.items():
+                found = test(before, after, unalerted[signal] | (not slow), false_discovery_rate)
+                if not slow:
+                    unalerted[signal][found.filter(IS_ALERT)["descriptor"].to_numpy()] = False
+                frames.append(
+                    found.with_columns(year_from=year_from, year_to=year_to, signal=pl.lit(signal), slow=slow)
+                )
+            progress.update()
+    # One slow drift is one alert, over the longest span that shows it.
+    found = pl.concat(frames).filter(IS_ALERT | ~pl.col("slow"))
+    return found.filter(
+        ~pl.col("slow") | (pl.col("year_to") == pl.col("year_to").max().over("descriptor", "signal", "slow"))
+    )
+
+
+def _with_shapes(
+    found: pl.DataFrame, years: Sequence[int], share: Callable[[int], tuple[Floats, Floats]]
+) -> pl.DataFrame:
+    """Add `shape` to the alerts, from `share`: a year's count and total for each of them."""
+    alerts = found.filter(IS_ALERT)
+    counts, totals = (np.column_stack(series) for series in zip(*map(share, years), strict=True))
+    named = shapes(years, counts, totals, alerts["year_from"].to_numpy(), alerts["year_to"].to_numpy())
+    return pl.concat(
+        [alerts.with_columns(shape=pl.Series(named, dtype=pl.String)), found.filter(~IS_ALERT)], how="diagonal"
+    )
