@@ -1,6 +1,7 @@
 """The `bert` classifier: any Hugging Face encoder, fine-tuned with one sigmoid output for each label."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,10 @@ from meshdb.models.devices import best_device
 from meshdb.models.encoder import Encoder, run_padded
 from meshdb.models.finetune import Recipe, fine_tune
 from meshdb.models.options import TrainOptions
+from meshdb.models.packed import PackedBert, can_pack
 from meshdb.models.pretrained import Pretrained, quiet_transformers
-from meshdb.models.tokens import Tokenizer, Tokens
+from meshdb.models.tokenizer import Tokenizer
+from meshdb.models.tokens import Tokens
 from meshdb.models.training import TrainingSet
 
 # Mylonas, Mollas and Tsoumakas' settings for BERT-base.
@@ -32,13 +35,17 @@ class BertClassifier:
         device = best_device()
         self._tokenizer = Tokenizer(tokenizer, source.token_limit(tokenizer))
         self._model = source.model(AutoModelForSequenceClassification).to(device)
-        self._encoder = Encoder(self._tokenizer, self._network, source.config.num_labels, device)
+        fast = partial(self._packed, PackedBert(self._model.bert)) if can_pack(self._model) else None
+        self._encoder = Encoder(self._tokenizer, self._plain, fast, source.config.num_labels, device)
 
     def score(self, texts: pa.Array) -> NDArray[np.float32]:
-        return self._encoder.encode(texts)
+        return torch.from_numpy(self._encoder.encode(texts)).sigmoid_().numpy()
 
-    def _network(self, tokens: Tokens) -> torch.Tensor:
-        return torch.sigmoid(run_padded(self._model, tokens, self._tokenizer.pad_id)[0].logits)
+    def _plain(self, tokens: Tokens) -> Any:
+        return run_padded(self._model, tokens, self._tokenizer.pad_id)[0].logits
+
+    def _packed(self, bert: PackedBert, tokens: Tokens) -> Any:
+        return self._model.classifier(self._model.bert.pooler(bert(tokens, first_only=True)[:, None].float()))
 
 
 def load(folder: Path) -> BertClassifier:

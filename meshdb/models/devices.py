@@ -1,6 +1,10 @@
 """Where a model runs, and in what precision."""
 
+from typing import Any
+
 import torch
+from numpy.typing import NDArray
+from torch import Tensor
 
 
 def best_device() -> torch.device:
@@ -19,3 +23,9 @@ def has_bfloat16(device: torch.device) -> bool:
 def is_out_of_memory(error: RuntimeError) -> bool:
     """MPS reports it as a plain RuntimeError."""
     return isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error)
+
+
+def to_device(array: NDArray[Any], device: torch.device) -> Tensor:
+    """Queues the copy to a CUDA GPU behind the work in hand, without waiting for that."""
+    tensor = torch.tensor(array)
+    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor.to(device)

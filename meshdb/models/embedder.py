@@ -1,7 +1,7 @@
 """Sentence embeddings from any Hugging Face encoder."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -12,12 +12,14 @@ import xxhash
 from numpy.typing import NDArray
 from transformers import AutoModel, AutoModelForTextEncoding
 
-from meshdb.models.devices import best_device
+from meshdb.models.devices import best_device, to_device
 from meshdb.models.encoder import Encoder, run_padded
 from meshdb.models.options import DEFAULT_EMBEDDING_ENCODER
+from meshdb.models.packed import PackedBert, can_pack
 from meshdb.models.pooling import Pooling
 from meshdb.models.pretrained import Pretrained
-from meshdb.models.tokens import Tokenizer, Tokens
+from meshdb.models.tokenizer import Tokenizer
+from meshdb.models.tokens import Tokens
 
 # Shows in its token ids whether a tokenizer folds case or accents.
 TOKENIZER_PROBE = "The Sjögren Syndrome of mRNA, in 12 Cells."
@@ -36,11 +38,13 @@ class Embedder:
         self._model = source.model(auto_class, new_head=True).to(self._device)
         self._pooling = Pooling(source).to(self._device)
         self.dimension = self._pooling.dimension
-        self._encoder = Encoder(self._tokenizer, self._network, self.dimension, self._device)
+        fast = partial(self._packed, PackedBert(self._model)) if can_pack(self._model) else None
+        self._encoder = Encoder(self._tokenizer, self._plain, fast, self.dimension, self._device)
 
     def embed(self, sentences: Sequence[str] | pa.Array) -> NDArray[np.float32]:
         """A unit-length vector for each sentence, in the order given."""
-        texts = pa.array(sentences, pa.large_string()).fill_null("")
+        column = sentences if isinstance(sentences, pa.Array | pa.ChunkedArray) else pa.array(sentences, pa.string())
+        texts = pa.chunked_array(column).cast(pa.large_string()).combine_chunks().fill_null("")
         return self._encoder.encode(pc.utf8_lower(texts) if self._lower_case else texts)
 
     @cached_property
@@ -59,6 +63,9 @@ class Embedder:
             digest.update(part)
         return digest.hexdigest()
 
-    def _network(self, tokens: Tokens) -> torch.Tensor:
+    def _plain(self, tokens: Tokens) -> torch.Tensor:
         output, mask = run_padded(self._model, tokens, self._tokenizer.pad_id)
-        return self._pooling.forward(output.last_hidden_state[mask], torch.from_numpy(tokens.offsets).to(self._device))
+        return self._pooling.forward(output.last_hidden_state[mask], to_device(tokens.offsets, self._device))
+
+    def _packed(self, bert: PackedBert, tokens: Tokens) -> torch.Tensor:
+        return self._pooling.forward(bert(tokens), to_device(tokens.offsets, self._device))

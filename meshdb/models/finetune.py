@@ -14,7 +14,8 @@ from safetensors.torch import save_file
 from meshdb.errors import ModelError
 from meshdb.models.devices import best_device
 from meshdb.models.stepper import Stepper
-from meshdb.models.tokens import Integers, Tokenizer, Tokens
+from meshdb.models.tokenizer import Tokenizer
+from meshdb.models.tokens import Integers, Tokens
 from meshdb.models.training import CHECKPOINT, TrainingSet, announce_duration
 from meshdb.progress import progress_bar
 
@@ -34,10 +35,10 @@ class Recipe:
 
 
 def fine_tune(model: Any, tokenizer: Tokenizer, examples: TrainingSet, recipe: Recipe, folder: Path) -> None:
-    """Train `model` in place. Every random choice follows from the seed and the step, so resuming changes nothing."""
+    """Train `model` in place. Every random choice follows from the seed and the epoch, so resuming changes nothing."""
     tokens = _tokenise(tokenizer, examples)
     device = best_device()
-    stepper = Stepper(model.to(device).train(), tokenizer.pad_id)
+    stepper = Stepper(model.to(device).train(), tokenizer, recipe.batch_size)
     batches = length_grouped_batches(tokens.lengths, recipe.batch_size, np.random.default_rng(recipe.seed))
     step_seconds = _time_a_step(stepper, tokens, examples, batches)
 
@@ -51,10 +52,11 @@ def fine_tune(model: Any, tokenizer: Tokenizer, examples: TrainingSet, recipe: R
     with progress_bar("Training", (recipe.epochs - finished) * len(examples), "articles") as bar:
         for epoch in range(finished, recipe.epochs):
             random = np.random.default_rng([recipe.seed, epoch])
+            torch.manual_seed(int(random.integers(2**63)))
             batches = length_grouped_batches(tokens.lengths, recipe.batch_size, random)
             for step, rows in enumerate(batches, start=epoch * len(batches)):
                 rate = recipe.learning_rate * rate_share(step, steps)
-                stepper.step(tokens.take(rows), examples.targets[rows], rate, int(random.integers(2**63)))
+                stepper.step(tokens.take(rows), examples.targets[rows], rate)
                 bar.update(len(rows))
             if not all(weight.isfinite().all() for weight in model.parameters()):
                 raise ModelError(f"training diverged in epoch {epoch + 1}; lower the learning rate")
@@ -90,7 +92,7 @@ def _time_a_step(stepper: Stepper, tokens: Tokens, examples: TrainingSet, batche
     seconds: list[float] = []
     for rows in batches[:15]:
         started = time.perf_counter()
-        stepper.step(tokens.take(rows), examples.targets[rows], rate=0.0, seed=0)
+        stepper.step(tokens.take(rows), examples.targets[rows], rate=0.0)
         if torch.accelerator.is_available():
             torch.accelerator.synchronize()
         seconds.append(time.perf_counter() - started)

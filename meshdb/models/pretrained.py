@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import huggingface_hub
 import torch
 import transformers
+from huggingface_hub.utils.tqdm import are_progress_bars_disabled, enable_progress_bars
 from safetensors import SafetensorError
+from transformers.utils.hub import cached_file
 
 from meshdb.errors import ModelError
 
@@ -23,11 +24,11 @@ def quiet_transformers() -> Iterator[None]:
     """Hide load reports and their progress bars, and then put the caller's settings back."""
     settings: Any = transformers.logging
     verbosity, bars = settings.get_verbosity(), settings.is_progress_bar_enabled()
-    downloads_hidden = huggingface_hub.utils.are_progress_bars_disabled()
+    downloads_hidden = are_progress_bars_disabled()
     settings.set_verbosity(settings.CRITICAL)
     settings.disable_progress_bar()
     if not downloads_hidden:
-        huggingface_hub.utils.enable_progress_bars()
+        enable_progress_bars()
     try:
         yield
     finally:
@@ -68,7 +69,7 @@ class Pretrained:
         return f"the model {self.name} cannot be loaded: {cause}\nCheck its files, or choose another encoder."
 
     def file(self, name: str) -> Path | None:
-        found = transformers.utils.cached_file(self.name, name, _raise_exceptions_for_missing_entries=False)
+        found = cached_file(self.name, name, _raise_exceptions_for_missing_entries=False)
         return Path(found) if found else None
 
     def json(self, name: str) -> Any:
@@ -113,4 +114,6 @@ class Pretrained:
 
     def token_limit(self, tokenizer: Any) -> int:
         positions = getattr(self.config, "max_position_embeddings", 0)
+        if positions % 64 == 2:  # RoBERTa and its kin count two reserved positions, as in 514
+            positions -= 2
         return int(min(tokenizer.model_max_length, positions if positions > 0 else 512))

@@ -1,9 +1,10 @@
 """Texts as token ids, laid end to end without padding."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +19,7 @@ class Tokens:
     lengths: Integers
 
     @classmethod
-    def from_lists(cls, rows: list[list[int]]) -> Self:
+    def from_lists(cls, rows: Sequence[Sequence[int]]) -> Self:
         return cls(np.fromiter(chain.from_iterable(rows), np.int32), np.fromiter(map(len, rows), np.int64))
 
     @classmethod
@@ -46,20 +47,3 @@ class Tokens:
         ids = np.full(mask.shape, pad_id, dtype=np.int64)
         ids[mask] = self.ids
         return ids, mask
-
-
-class Tokenizer:
-    def __init__(self, pretrained: Any, max_tokens: int) -> None:
-        self.pretrained, self.max_tokens = pretrained, max_tokens
-        self.pad_id: int = pretrained.pad_token_id or 0
-
-    def __call__(self, texts: pa.Array) -> Tokens:
-        encoded = self.pretrained(
-            texts.to_pylist(),
-            truncation=True,
-            max_length=self.max_tokens,
-            return_attention_mask=False,
-            return_token_type_ids=False,
-        )
-        # A tokenizer that adds no tokens of its own leaves an empty text with nothing to encode.
-        return Tokens.from_lists([ids or [self.pad_id] for ids in encoded["input_ids"]])
