@@ -11,7 +11,7 @@ from meshdb.readers import bioasq, medline_text, mesh_ascii, mesh_xml, name_ui, 
 from meshdb.readers.fields import DESCRIPTOR_UI
 from meshdb.readers.format import Format
 from meshdb.readers.predictions import is_submission
-from meshdb.readers.source import NotText, Source
+from meshdb.readers.source import EMPTY, NotText, Source
 from meshdb.readers.table_files import PARQUET_START, ZIP_START
 from meshdb.readers.xml_records import root_of
 
@@ -42,7 +42,7 @@ _OTHER_CONTAINERS = {
     "a zip or a gzipped file; unpack it first",
     rb"\xd0\xcf\x11\xe0": "is an old or encrypted Office file; save it as xlsx or CSV",
 }
-_DATA_SUFFIXES = (".gz", ".xml", ".nbib", ".jsonl", ".csv", ".tsv", ".parquet", ".xlsx", ".zip")
+_DATA_SUFFIXES = (".gz", ".xml", ".nbib", ".json", ".jsonl", ".bin", ".csv", ".tsv", ".parquet", ".xlsx", ".zip")
 _FORMAT_NAMES = "BioASQ JSON, PubMed XML, MEDLINE text, a table with a header row, MeSH XML or ASCII, or Name=UI lines"
 
 
@@ -125,12 +125,12 @@ def recognise(source: Source) -> Format:
             raise
         raise UnknownFormat(str(error)) from error
     if not head.strip():
-        raise source.refusal("is empty; download or export it again")
+        raise source.refusal(EMPTY)
     if reason := _reason_not_loaded(head):
         raise UnknownFormat(f"{source}: {reason}")
     if format := next((format for format in FORMATS if format.recognises(head)), None):
         return format
-    is_page = re.match(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|eFetchResult)", head, re.IGNORECASE)
+    is_page = re.match(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype )?(?:html|head|body|eFetchResult)", head, re.IGNORECASE)
     if is_page and suffix not in (".html", ".htm"):
         raise source.refusal("is a web page, probably a server's error message, and not data; download it again")
     raise (InputError if suffix in _DATA_SUFFIXES else UnknownFormat)(f"{source}: is not {_FORMAT_NAMES}")

@@ -9,6 +9,7 @@ Row = dict[str, object]
 Heading = tuple[str | None, str | None, bool]  # name, UI, major
 
 DESCRIPTOR_UI = r"D\d{6}(?:\d{3})?"
+_NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")  # padding, and halves of characters that JSON can escape
 _YEAR = re.compile(r"(?<![0-9])(1[5-9][0-9]{2}|20[0-9]{2})(?:[0-9]{4})?(?![0-9])")
 
 
@@ -27,7 +28,7 @@ def tidy(text: str | None) -> str | None:
     if not text:
         return None
     is_tidy = text.isprintable() and "  " not in text  # most text is, and this is several times faster than splitting
-    return (text.strip() if is_tidy else " ".join(text.split())) or None
+    return (text.strip() if is_tidy else " ".join(_NOT_TEXT.sub(" ", text).split())) or None
 
 
 def tidy_abstract(text: str | None) -> str | None:

@@ -6,14 +6,14 @@ from datetime import date
 
 import pyarrow as pa
 
-from meshdb.readers.fields import Row, date_of, heading_columns, pmid_of, tidy, tidy_abstract, year_in
+from meshdb.readers.fields import BadValue, Row, date_of, heading_columns, pmid_of, tidy, tidy_abstract, year_in
 from meshdb.readers.format import Format, ReadOptions
 from meshdb.readers.schemas import ARTICLES, batches_of
 from meshdb.readers.source import Source
 from meshdb.readers.tagged import Fields, tagged_rows
 
-_FIRST_LINE = re.compile(r"PMID- ?")
-_TAGGED = re.compile(r"([A-Z][A-Z0-9]{1,3}) {0,2}-(?: |$)")
+_FIRST_LINE = re.compile(r"PMID-")
+_TAGGED = re.compile(r"([A-Z][A-Z0-9]{1,3})\s{0,2}-(?:\s|$)")
 _RECORD = re.compile(r"(?:\A|[\r\n])PMID- *[0-9]+[ \t]*[\r\n]+[A-Z]{2}[A-Z ]{0,2}- ")
 
 
@@ -22,6 +22,8 @@ def _date(text: str) -> date | None:
 
 
 def _row(fields: Fields) -> Row:
+    if len(fields.all("DP")) > 1:
+        raise BadValue("it has two DP lines, so the next record lacks its PMID line; export the file again")
     headings = ((tidy(line.partition("/")[0].replace("*", "")), None, "*" in line) for line in fields.all("MH"))
     return {
         "pmid": pmid_of(fields.first("PMID")),
@@ -36,8 +38,13 @@ def _row(fields: Fields) -> Row:
     }
 
 
+def _is_cut_short(last: Fields, before: Fields) -> bool:
+    """The format has no end mark, but PubMed closes each record, other than a book's, with an SO line."""
+    return bool(before.first("SO")) and not (last.first("SO") or last.first("BTI"))
+
+
 def _read(source: Source, _: ReadOptions) -> Iterator[pa.RecordBatch]:
-    return batches_of(ARTICLES, tagged_rows(source, _FIRST_LINE, _TAGGED, _row))
+    return batches_of(ARTICLES, tagged_rows(source, _FIRST_LINE, _TAGGED, _row, _is_cut_short))
 
 
 FORMAT = Format("medline-text", "articles", lambda head: bool(_RECORD.search(head, 0, 2000)), _read)

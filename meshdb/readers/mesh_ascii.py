@@ -13,7 +13,7 @@ from meshdb.readers.source import Source
 from meshdb.readers.tagged import Fields, tagged_rows
 
 _FIRST_LINE = re.compile(r"\*NEWRECORD")
-_TAGGED = re.compile(r"([A-Z][A-Z0-9_]*(?: ENTRY)?) ?= ?")
+_TAGGED = re.compile(r"([A-Z][A-Z0-9_]*(?: ENTRY)?)\s?=\s?")
 _RECORD_TYPE = re.compile(r"(?:\A|[\r\n])\*NEWRECORD\s+RECTYPE ?= ?(\w)")
 _NOTES = {"scope_note": "MS", "annotation": "AN", "history_note": "HN", "public_note": "PM"}
 

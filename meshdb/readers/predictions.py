@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Any
 
 import msgspec
 import pyarrow as pa
@@ -60,41 +59,47 @@ def _labels_cell(cells: Cells) -> object:
     return cells["ui"] if cells.get("ui") and text_cell(cells["ui"]) else cells.get("descriptor")
 
 
-def _scores(cell: Any, labels: int) -> list[float | None]:
+def _scores(cell: object, labels: int) -> list[float | None]:
     if not isinstance(cell, list):
-        if (text := text_cell(cell)) is None:
-            return [None] * labels
-        cell = re.findall(
-            r"[^][,;|\s]+" if text.startswith("[") or (labels > 1 and not re.search("[;|]", text)) else r"[^;|]+", text
-        )
-    if labels and len(cell) != labels:
-        raise BadValue(f"has {labels} labels but {len(cell)} scores; give one each, or pass --column score=")
-    return [score_cell(score) for score in cell[:labels]]
+        text = text_cell(cell) or ""
+        has_decimal_commas = not text.startswith("[") and (labels == 1 or re.search("[;|]", text))
+        cell = re.findall(r"[^;|]+" if has_decimal_commas else r"[^][,;|\s]+", text)
+    scores: list[float | None] = [score for score in map(score_cell, cell) if score is not None]
+    if len(scores) != labels:  # a label without a score would pass every threshold
+        raise BadValue(f"has {labels} labels but {len(scores)} scores; give one each, or pass --column score=")
+    return scores
+
+
+def _has_row_per_label(sample: list[Cells]) -> bool:
+    repeats_pmids = len({str(cells.get("pmid")) for cells in sample}) <= len(sample) * 3 // 4
+    return repeats_pmids or all(re.fullmatch(r"[-+0-9.e%]+|0,[0-9]+", str(cells.get("score"))) for cells in sample)
+
+
+def _article_rows(cells: Cells, splitter: HeadingSplitter, is_scored: bool) -> list[Row]:
+    pmid = pmid_cell(cells.get("pmid"))
+    labels = [ui or name for name, ui, _ in map(heading_of, splitter.items(_labels_cell(cells))) if ui or name]
+    if not labels:
+        return [{"pmid": pmid}]
+    has_scores = is_scored or text_cell(cells.get("score"))
+    scores = _scores(cells.get("score"), len(labels)) if has_scores else [None] * len(labels)
+    return [
+        {"pmid": pmid, "label": label, "score": score}
+        for label, score in dict(zip(labels, scores, strict=True)).items()
+    ]
 
 
 def _rows(source: Source, placed: Iterator[Placed], known_names: frozenset[str]) -> Iterator[Row]:
     top = list(islice(placed, BATCH_ROWS))
-    splitter = HeadingSplitter((_labels_cell(cells) for _, cells in top), known_names)
-    # With a row per label, a comma is part of a name.
-    if len({str(cells.get("pmid")) for _, cells in top}) <= len(top) * 3 // 4 or all(
-        re.fullmatch(r"[-+0-9.e%]+|0,[0-9]+", str(cells.get("score"))) for _, cells in top
-    ):
-        splitter.has_separator = True
+    sample = [cells for _, cells in top]
+    splitter = HeadingSplitter(map(_labels_cell, sample), known_names, one_per_cell=_has_row_per_label(sample))
+    is_scored = any(text_cell(cells.get("score")) for cells in sample)
     for number, cells in chain(top, placed):
         try:
-            if cells.get("model") != top[0][1].get("model"):
+            if text_cell(cells.get("model")) != text_cell(sample[0].get("model")):
                 raise BadValue("is from a second model; give each model a file, or pass --column model= to mix them")
-            pmid = pmid_cell(cells.get("pmid"))
-            labels = [
-                label for name, ui, _ in map(heading_of, splitter.items(_labels_cell(cells))) if (label := ui or name)
-            ]
-            scored = dict(zip(labels, _scores(cells.get("score"), len(labels)), strict=True))
+            yield from _article_rows(cells, splitter, is_scored)
         except BadValue as error:
             raise source.refusal(f"row {number:,}: {error}") from error
-        if not scored:
-            yield {"pmid": pmid}
-        for label, score in scored.items():
-            yield {"pmid": pmid, "label": label, "score": score}
 
 
 def read_predictions(source: Source, options: ReadOptions) -> Iterator[pa.RecordBatch]:

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from pathlib import Path, PurePosixPath
-from typing import IO, cast
+from typing import IO
 
 import chardet
 from isal import igzip, isal_zlib
@@ -19,8 +19,16 @@ from meshdb.errors import InputError
 from meshdb.readers import limits
 
 BLOCK_BYTES = 1 << 20
+EMPTY = "is empty; download or export it again"
 _ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"]
-_DAMAGE = (EOFError, OSError, zipfile.BadZipFile, zlib.error, isal_zlib.error, NotImplementedError)
+_DAMAGE: tuple[type[Exception], ...] = (
+    EOFError,
+    OSError,
+    zipfile.BadZipFile,
+    zlib.error,
+    isal_zlib.error,
+    NotImplementedError,
+)
 _NAME_THE_ENCODING = "name the file's encoding with --encoding"
 
 
@@ -76,7 +84,7 @@ class Source:
                 stream = stack.enter_context(self._open_member(zipfile.ZipFile(on_disk), self.member))
             gzipped = stream.read(2) == b"\x1f\x8b"
             stream.seek(0)
-            yield on_disk, cast(IO[bytes], igzip.IGzipFile(fileobj=stream)) if gzipped else stream
+            yield on_disk, igzip.open(stream) if gzipped else stream  # type: ignore[no-untyped-call]
 
     def blocks(self) -> Iterator[bytes]:
         """The unpacked bytes."""

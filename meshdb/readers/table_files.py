@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import warnings
 import zipfile
@@ -12,14 +13,13 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
-import msgspec
 import pyarrow as pa
 
 from meshdb.errors import MeshdbError
 from meshdb.readers import limits
 from meshdb.readers.fields import BadValue
 from meshdb.readers.schemas import BATCH_ROWS
-from meshdb.readers.source import Source
+from meshdb.readers.source import EMPTY, Source
 from meshdb.readers.table_columns import PMID_SPELLINGS, Columns
 
 Cells = dict[str, object]
@@ -62,9 +62,8 @@ def is_text_table(head: str) -> bool:
     for separator in _SEPARATORS:
         rows = _top_rows(head, separator)
         is_markdown = separator == "|" and any(set("".join(row)) <= set("-: ") for row in rows)
-        has_pmids = any(re.search(r"[0-9]", "".join(row)) for row in rows[1:]) or len(rows) == 1
-        has_header = any(_PMID_ONLY.positions(row) for row in rows)
-        if not is_markdown and ((has_header and has_pmids) or _has_numbered_rows(rows)):
+        has_header = any(_PMID_ONLY.positions(row) and (len(row) > 1 or row is rows[0]) for row in rows)
+        if not is_markdown and (has_header or _has_numbered_rows(rows)):
             return True
     return False
 
@@ -72,8 +71,10 @@ def is_text_table(head: str) -> bool:
 def _grid_cells(rows: Iterable[tuple[int, Sequence[object]]], columns: Columns) -> Iterator[Placed]:
     filled = ((number, row) for number, row in rows if not _is_blank(row))
     top = list(islice(filled, _TOP_ROWS))
-    at = columns.header_among([row for _, row in top]) if top else 0
-    header = top[at][1] if top else []
+    if not top:
+        raise BadValue(EMPTY)
+    at = columns.header_among([row for _, row in top])
+    header = top[at][1]
     positions = columns.checked_positions(header)
     is_text, is_ragged, short = isinstance(header, list), False, None
     for number, row in chain(top[at + 1 :], filled):
@@ -89,7 +90,12 @@ def _grid_cells(rows: Iterable[tuple[int, Sequence[object]]], columns: Columns) 
         raise BadValue(f"ends inside row {short:,}; export it again")
 
 
-def _delimited_rows(source: Source, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _is_unquoted(head: str, separator: str) -> bool:
+    """Much TSV is written with no quoting at all, which shows where a title opens with a quotation."""
+    return separator == "\t" and bool(re.search(r'\t"[^"\t\r\n]*+"[^"\t\r\n]', head))
+
+
+def _delimited_rows(source: Source, separator: str, is_unquoted: bool) -> Iterator[tuple[int, list[str]]]:
     size = 0
 
     def lines() -> Iterator[str]:
@@ -101,7 +107,8 @@ def _delimited_rows(source: Source, separator: str) -> Iterator[tuple[int, list[
             yield line + "\n"
 
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_CHARACTERS))
-    reader, number = csv.reader(lines(), delimiter=separator, strict=True, skipinitialspace=True), 1
+    quote = None if is_unquoted else '"'
+    reader, number = csv.reader(lines(), delimiter=separator, quotechar=quote, strict=True, skipinitialspace=True), 1
     try:
         for row in reader:
             yield number, row
@@ -117,17 +124,19 @@ def _delimited_cells(source: Source, head: str, columns: Columns) -> Iterator[Pl
         header = rows[columns.header_among(rows)]
         return len(columns.positions(header)), len(header)
 
-    return _grid_cells(_delimited_rows(source, max(_SEPARATORS, key=fit)), columns)
+    separator = max(_SEPARATORS, key=fit)
+    return _grid_cells(_delimited_rows(source, separator, _is_unquoted(head, separator)), columns)
 
 
 def _json_objects(source: Source) -> Iterator[tuple[int, dict[str, object]]]:
-    decoder = msgspec.json.Decoder(dict[str, Any])
     for number, line in enumerate(source.lines(), 1):
-        try:
-            if line.strip():
-                yield number, decoder.decode(line)
-        except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-            raise BadValue(f"line {number:,} is not a JSON object ({error}); mend or remove it") from error
+        if line.strip():
+            record = None
+            with suppress(ValueError, RecursionError):
+                record = json.loads(line)  # unlike stricter parsers, it takes the NaN that Python writes
+            if not isinstance(record, dict):
+                raise BadValue(f"line {number:,} is not a JSON object; mend or remove it")
+            yield number, record
 
 
 def _json_cells(source: Source, columns: Columns) -> Iterator[Placed]:

@@ -24,7 +24,7 @@ def heading_of(item: str) -> Heading:
     """`Liver Neoplasms/*drug therapy`, `D008113` or `D008113:Liver Neoplasms*`."""
     if len(item) > _LONGEST_HEADING:
         raise BadValue(f"{shown(item)} is too long to be a heading; name the right column with --column")
-    major, text = "*" in item, tidy(item.replace("*", "")) or ""
+    major, text = "*" in item, tidy(item.replace("*", "").replace("\u2019", "'")) or ""
     if found := _UI.match(text):
         return tidy(text[found.end() :].partition("/")[0].lstrip(" :=")), found[1].upper(), major
     name = text.partition("/")[0].strip()
@@ -64,8 +64,9 @@ def _separated(cell: object) -> list[str] | str:
 class HeadingSplitter:
     """Splits one column's cells. `DNA, Bacterial` alone does not tell how, so it looks at a sample of the column."""
 
-    def __init__(self, sample: Iterable[object], known_names: frozenset[str]) -> None:
+    def __init__(self, sample: Iterable[object], known_names: frozenset[str], one_per_cell: bool = False) -> None:
         self._known = frozenset(name.casefold() for name in known_names)
+        self._one_per_cell = one_per_cell
         self.has_separator = self.marks_major = False
         for cell in sample:
             self.marks_major = self.marks_major or "*" in str(cell)
@@ -76,7 +77,7 @@ class HeadingSplitter:
         separated = _separated(cell)
         if isinstance(separated, list):
             return separated
-        if self.has_separator or "," not in separated:
+        if self.has_separator or self._one_per_cell or "," not in separated:
             return [separated] if separated else []
         return self._split_at_commas(separated)
 

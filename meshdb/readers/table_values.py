@@ -6,8 +6,9 @@ from datetime import date, datetime
 
 from meshdb.readers.fields import BadValue, date_of, pmid_of, shown, year_in
 
-_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "nat", "null", "none", "\\n", "-"})
+_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "nat", "null", "none", "\\n", "-", "character(0)"})
 _WHOLE_NUMBER = re.compile(r"([0-9]+)(?:[.,]0{1,2})?|([0-9]{1,3}(?:[,.'\u2019\s][0-9]{3})+)(?:[.,]0{1,2})?")
+_EXPONENT = re.compile(r"([0-9])[.,]([0-9]+)[eE]\+?([0-9]{1,2})")
 _PMID_WRAPPING = re.compile(r"""^(?:PMID:?\s*|https?://\S*pubmed\S*?/(?=[0-9])|="|')|[/"]$""", re.IGNORECASE)
 _ISO_DATE = re.compile(r"([0-9]{4})[-/.]?([0-9]{2})[-/.]?([0-9]{2})(?![0-9])")
 _LOCAL_DATE = re.compile(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4})(?![0-9])")
@@ -19,11 +20,13 @@ def text_cell(cell: object) -> str | None:
         return " ".join(str(part) for part in cell if part is not None) or None
     text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
     text = text.strip()
-    return None if len(text) < 5 and text.lower() in _MISSING else text
+    return None if len(text) < 16 and text.lower() in _MISSING else text
 
 
 def _digits(text: str) -> str:
     """`2019.0` and `2,019` are what a spreadsheet makes of 2019."""
+    if (found := _EXPONENT.fullmatch(text)) and len(found[2]) == int(found[3]):  # no digit was rounded away
+        return found[1] + found[2]
     found = _WHOLE_NUMBER.fullmatch(text)
     return found[1] or re.sub(r"[^0-9]", "", found[2]) if found else text
 

@@ -64,7 +64,7 @@ def _row(cells: Cells, headings: list[Heading], marks_major: bool) -> Row:
 def _has_row_per_heading(sample: list[Cells]) -> bool:
     """Loaded as it is, such a table would leave each article with its last heading only."""
     pairs = {(str(cells.get("pmid")), str(cells.get("mesh") or cells.get("mesh_ui"))) for cells in sample}
-    return len(pairs) >= 2 * len({pmid for pmid, _ in pairs}) > 0
+    return len(pairs) >= 1.5 * len({pmid for pmid, _ in pairs}) > 0
 
 
 def _rows(source: Source, options: ReadOptions) -> Iterator[Row]:

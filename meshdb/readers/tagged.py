@@ -50,11 +50,22 @@ def _records(source: Source, first_line: re.Pattern[str], tagged: re.Pattern[str
 
 
 def tagged_rows(
-    source: Source, first_line: re.Pattern[str], tagged: re.Pattern[str], row_of: Callable[[Fields], Row]
+    source: Source,
+    first_line: re.Pattern[str],
+    tagged: re.Pattern[str],
+    row_of: Callable[[Fields], Row],
+    is_cut_short: Callable[[Fields, Fields], bool] | None = None,
 ) -> Iterator[Row]:
-    """`row_of` each record. `tagged` matches up to a line's value, with the tag as its group."""
+    """`row_of` each record. `tagged` matches up to a line's value, with the tag as its group.
+
+    `is_cut_short` is asked about the last record, and is given the one before it too.
+    """
+    last = before = None
     for record in _records(source, first_line, tagged):
+        last, before = record, last
         try:
             yield row_of(record)
         except BadValue as error:
             raise source.refusal(f"record at line {record.line:,}: {error}") from error
+    if last and before and is_cut_short and is_cut_short(last, before):
+        raise source.refusal(f"ends inside the record at line {last.line:,}; download it again")

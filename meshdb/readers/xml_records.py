@@ -101,15 +101,17 @@ def xml_rows(
         remove_blank_text=True,
         remove_comments=True,
         remove_pis=True,
-        resolve_entities=False,
+        resolve_entities="internal",  # with False, lxml starts afresh after an undefined entity and reports nothing
         collect_ids=False,
     )
     parser.feed(f"<!DOCTYPE set [{''.join(f'<!ELEMENT {tag} ANY>' for tag in prose)}]>".encode())
-    pending, line = 0, 1
+    characters, tags_seen, line = 0, 0, 1  # the counts are since the last record
     try:
         for text in _pruned(_without_prolog(source), unread):
-            pending += len(text)
-            if pending > limits.RECORD_CHARACTERS:
+            characters, tags_seen = characters + len(text), tags_seen + text.count("<")
+            if tags_seen > limits.RECORD_TAGS:
+                raise source.refusal(f"the record after line {line:,} has over {limits.RECORD_TAGS:,} tags")
+            if characters > limits.RECORD_CHARACTERS:
                 raise source.refusal(f"the record after line {line:,} {limits.TOO_LARGE}")
             parser.feed(text.encode(errors="surrogatepass"))
             record = None
@@ -117,7 +119,7 @@ def xml_rows(
                 line = record.sourceline
                 yield from rows_of(record)
             if record is not None:
-                pending = 0
+                characters = tags_seen = 0
                 _release(record)
         parser.close()
     except etree.XMLSyntaxError as error:

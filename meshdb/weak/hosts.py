@@ -30,9 +30,10 @@ _PROSE = re.compile(r"(?:specifics?|appropriate|other|scattered|various|individu
 _JOINER = re.compile(r"(,? & |,? and |,? or | \+ |, ?)")
 _MOST_PIECES = 12  # of one name; MeSH's most is 8
 
-_CLAUSE_END = re.compile(r";|, (?=for )")
-_VERB = re.compile(r"\b((?:was |were )?(?:indexed under|see under|see|heading)|was)\b ?")
-_DATED = re.compile(rf" ?\(?\b{_YEARS}(?:, ?{_YEARS})*(?= ?(?:[,.()&]|and |or |$))")
+_LONGEST_CLAUSE = 2000  # the patterns below take quadratic time on some text
+_CLAUSE_END = re.compile(r";(?! and )|, (?=for )")
+_VERB = re.compile(r"\b((?:was |were )?(?:indexed under|[Ss]ee under|[Ss]ee|heading)|was)\b ?")
+_DATED = re.compile(rf" ?\(?\b{_YEARS}(?:, ?{_YEARS})*(?= ?(?:[,;.()&]|and |or |$))")
 _KINDS: dict[str, Kind] = {"was": "former_name", "see": "see"}
 
 
@@ -66,7 +67,7 @@ def _headings_in(text: str, is_heading: IsHeading) -> list[str | None]:
 
 def _bare(text: str) -> str:
     """Without the punctuation and conjunction that tie it to its neighbours."""
-    text = re.sub(r"^[ ,.)&]*(?:and |or )?|[ ,.(&]*(?: and| or)? ?$", "", text)
+    text = re.sub(r"^[ ,;.)&]*(?:and |or )?(?:under )?|[ ,.(&]*(?: and| or)? ?$", "", text)
     return text.removesuffix(")") if text.count(")") > text.count("(") else text
 
 
@@ -82,7 +83,7 @@ def _clause_mentions(name: str, clause: str, is_heading: IsHeading) -> Iterator[
         # A supplementary record's name need not be the one that it was promoted under.
         is_own = was_supplement or not re.search("[A-Za-z]", subject) or _bare(subject).casefold() == name.casefold()
         if is_own and not verb.endswith("heading"):
-            kind = _KINDS.get(verb, "host")
+            kind = _KINDS.get(verb.lower(), "host")
             for text in filter(None, [*dated, rest if is_last or not dated else ""]):
                 for host in [text] if kind == "former_name" else _without_qualifiers(text, is_heading):
                     yield Mention("public_note", clause, host, kind, was_supplement)
@@ -105,5 +106,8 @@ def host_mentions(
         for host in _headings_in(" ".join(line.split()), is_heading)
     ]
     for clause in _CLAUSE_END.split(public_note or ""):
-        mentions += _clause_mentions(name, clause.strip(), is_heading)
+        if len(clause) > _LONGEST_CLAUSE:
+            mentions.append(Mention("public_note", clause.strip(), None))
+        else:
+            mentions += _clause_mentions(name, clause.strip(), is_heading)
     return list(dict.fromkeys(mentions))

@@ -1,0 +1,72 @@
+"""Fuzzes the readers and the host parser: any input must give rows or a one-line InputError.
+
+    python -m fuzz.readers CORPUS_FOLDER -max_total_time=300
+
+An empty corpus folder is seeded with a synthetic file of each text format.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["meshdb"]):
+    from meshdb.errors import InputError
+    from meshdb.readers.discovery import recognise
+    from meshdb.readers.format import ReadOptions
+    from meshdb.readers.predictions import read_predictions
+    from meshdb.readers.source import Source
+    from meshdb.weak.hosts import host_mentions
+
+from tests import formats
+
+NAMES = frozenset({"Humans", "DNA, Bacterial"})
+NOTE = "91; was A 1975-90 (see under B & C, D 1975-83); X was indexed under E/blood 2010-2018"
+
+
+def seed(corpus: Path) -> None:
+    articles = [
+        formats.Article(pmid, headings=[formats.Heading("DNA, Bacterial", "D004269", True), "Humans"])
+        for pmid in (1, 2)
+    ]
+    for name, write in formats.ARTICLE_WRITERS.items():
+        if not name.endswith((".parquet", ".xlsx")):
+            write(corpus / name.removesuffix(".gz"), articles)
+    descriptor = formats.Descriptor("D000001", "A", ["A01"], ["B"], ["C"], public_note=NOTE, introduced=1991)
+    for write in (formats.write_mesh_xml, formats.write_mesh_ascii, formats.write_name_ui):
+        write(corpus / write.__name__, [descriptor])
+    for write in (formats.write_supplement_xml, formats.write_supplement_ascii):
+        write(corpus / write.__name__, [formats.Supplement("C000001", "a", [descriptor])])
+    (corpus / "dates").write_text("pmid;year;mesh;uis;completed\n1.0;2.019;Humans, A;D000001:A|D000002;4.3.2020\n")
+    (corpus / "scores").write_text("pmid,labels,scores\n1,A,50%\n2,['A' 'B'],[0.5 1.]\n")
+    (corpus / "submission").write_text('{"documents":[{"pmid":1,"labels":["D000818"]}]}')
+    (corpus / "note").write_text(NOTE)
+
+
+def check(path: Path, data: bytes) -> None:
+    path.write_bytes(data)
+    source, options = Source(path, encoding="utf-8"), ReadOptions(known_names=NAMES)
+    for read in (lambda: recognise(source).read(source, options), lambda: read_predictions(source, options)):
+        try:
+            for batch in read():
+                batch.validate(full=True)
+        except InputError as error:
+            if "\n" in str(error):
+                raise
+    text = data[:300].decode(errors="replace")
+    host_mentions("A", [text], text, NAMES.__contains__)
+
+
+def main() -> None:
+    corpus = Path(sys.argv[1])
+    corpus.mkdir(exist_ok=True)
+    if not any(corpus.iterdir()):
+        seed(corpus)
+    with tempfile.TemporaryDirectory() as scratch:
+        atheris.Setup(sys.argv, lambda data: check(Path(scratch, "input"), data))
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+import gzip
+import zipfile
+
+import pytest
+
+from meshdb.errors import InputError
+from meshdb.readers import source
+from meshdb.readers.source import Source
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("text", ["é", "x" * 63 + "é and more", "plain " * 30 + "Sjögren\u2019s 5 µg"])
+def test_encodings_are_told_by_content(saved, monkeypatch, encoding, text):
+    monkeypatch.setattr(source, "BLOCK_BYTES", 64)
+    assert "".join(Source(saved(text.encode(encoding))).text()) == text
+
+
+def test_a_named_encoding_is_used_and_its_mark_dropped(saved):
+    assert "".join(Source(saved("Łódź".encode("cp1250")), encoding="cp1250").text()) == "Łódź"
+    assert "".join(Source(saved("\ufeffa"), encoding="utf-8").text()) == "a"
+
+
+def test_a_file_that_ends_inside_a_character(saved):
+    with pytest.raises(InputError, match="cut short"):
+        list(Source(saved("é and é and é".encode()[:-1])).text())
+
+
+@pytest.mark.parametrize("block_bytes", [2, 3, 100])
+def test_lines(saved, monkeypatch, block_bytes):
+    monkeypatch.setattr(source, "BLOCK_BYTES", block_bytes)
+    assert list(Source(saved("a\r\nbb\rc\n\nd\r")).lines()) == ["a", "bb", "c", "", "d"]
+
+
+def test_progress_reaches_the_size_on_disk(saved):
+    path, told = saved(gzip.compress(b"text")), []
+    assert list(Source(path, on_read=told.append).blocks()) == [b"text"]
+    assert told[-1] == path.stat().st_size
+
+
+def test_an_encrypted_zip(tmp_path):
+    path = tmp_path / "a.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("a.json", "text")
+        archive.getinfo("a.json").flag_bits |= 1
+    with pytest.raises(InputError, match="is encrypted"):
+        Source(path, "a.json").start()
