@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from meshdb.drift.company import Company
-from meshdb.drift.counts import Flags, Floats, Ints, YearCounts, entries
+from meshdb.drift.counts import Flags, Floats, Ints, YearCounts
 from meshdb.drift.significance import (
     Explained,
     Sizes,
@@ -21,6 +21,7 @@ MIN_ARTICLES = 20  # in each of the two years
 MIN_PAIR = 10  # in both together; fewer cannot split significantly
 AMPLE_ARTICLES = 100  # a year; with as many, a large change is nearly always found
 _SIMILARITY_WEIGHT = 7  # against the log of a pair's lift
+_PROMISING = 0.01
 _CLEAR_LEAD = 2  # a log-likelihood ratio
 _PAIRS_ATTRIBUTED = 8  # per descriptor
 
@@ -31,11 +32,13 @@ def context_tests(before: YearCounts, after: YearCounts, among: Flags, false_dis
     pairs = _pair_tests(before, after, np.flatnonzero(among & (smaller >= MIN_ARTICLES)))
     if pairs.is_empty():
         return findings(descriptor=[]).clear()
-    company = Company(before, after, np.union1d(pairs["descriptor"], pairs["neighbor"]))
-    pairs = _correct_for_many_tests(_weigh(pairs, company), before.uses + after.uses, false_discovery_rate)
-    alerts = _attribute(pairs.filter("moved"), company)
-    others = _first_of_each(pairs.join(alerts, on="descriptor", how="anti"), pl.col("shift").abs())
-    return _findings(pl.concat([alerts, others], how="diagonal").sort("descriptor"), before, after)
+    company = Company(before, after, np.union1d(pairs["descriptor"].unique(), pairs["neighbor"].unique()))
+    pairs = _weigh(pairs, company)
+    tested, moved = _correct_for_many_tests(pairs, before.uses + after.uses, false_discovery_rate)
+    alerts = _attribute(moved, company)
+    largest = pairs.filter(pl.col("shift").abs() == pl.col("shift").abs().max().over("descriptor"))
+    described = pl.concat([alerts, largest], how="diagonal").unique("descriptor", keep="first")
+    return _findings(described.join(tested, on="descriptor").sort("descriptor"), before, after)
 
 
 def _growth(before: Floats, after: Floats, usual: float) -> Floats:
@@ -46,23 +49,22 @@ def _growth(before: Floats, after: Floats, usual: float) -> Floats:
     return growth
 
 
-def _common_pairs(before: YearCounts, after: YearCounts, descriptors: Ints) -> tuple[Ints, Ints, Floats]:
-    """Descriptor, neighbour and their count over both years, for the pairs common enough to reach the floor."""
-    both = before.pairs + after.pairs
-    least = np.full(len(before.uses), np.iinfo(np.int32).max, np.int32)
+def _common_pairs(before: YearCounts, after: YearCounts, descriptors: Ints) -> tuple[Ints, Ints, Floats, Floats]:
+    """Descriptor, neighbour and their count in each year, for the pairs common enough to reach the floor."""
+    # One merge aligns the two years' counts, as the real and imaginary parts.
+    both = before.pairs * np.complex64(1) + after.pairs * np.complex64(1j)
+    least = np.full(len(before.uses), np.inf, np.float32)
     least[descriptors] = np.maximum(MIN_PAIR, SIZES.floor * np.minimum(before.uses, after.uses)[descriptors])
-    common = np.flatnonzero(both.data >= np.repeat(least, np.diff(both.indptr)))
+    common = np.flatnonzero(both.data.real + both.data.imag >= np.repeat(least, np.diff(both.indptr)))
     own, other = np.searchsorted(both.indptr, common, side="right") - 1, both.indices[common].astype(np.int64)
     distinct = own != other
-    return own[distinct], other[distinct], both.data[common[distinct]].astype(np.float64)
+    counts = both.data[common[distinct]].astype(np.complex128)
+    return own[distinct], other[distinct], counts.real.copy(), counts.imag.copy()
 
 
 def _pair_tests(before: YearCounts, after: YearCounts, descriptors: Ints) -> pl.DataFrame:
     """Test each pair against whichever innocent reason for its count to move comes closest."""
-    own, other, total = _common_pairs(before, after, descriptors)
-    earlier = entries(before.pairs, own, other)
-    later = total - earlier
-
+    own, other, earlier, later = _common_pairs(before, after, descriptors)
     year_growth = after.articles / before.articles
     growth = _growth(before.uses, after.uses, year_growth)
     depth_before, depth_after = ((year.company + 1) / (year.uses + 1) for year in (before, after))
@@ -90,7 +92,7 @@ def _pair_tests(before: YearCounts, after: YearCounts, descriptors: Ints) -> pl.
             "scale_to": scale_to,
             "shift": shift,
             "gained": np.where(shift > 0, later - earlier * ratio, later / ratio - earlier),
-            "lift": total / (before.uses + after.uses)[other],  # up to a factor that all the descriptor's pairs share
+            "lift": (earlier + later) / (before.uses + after.uses)[other],  # up to a factor per descriptor
             "p": p,
         }
     )
@@ -102,29 +104,35 @@ def _weigh(pairs: pl.DataFrame, company: Company) -> pl.DataFrame:
     Strangers weigh most: two descriptors that often meet and yet have little other company in common are what a
     new sense of a heading looks like. That is judged on both years pooled, so it says nothing of the split.
     """
-    pairs = pairs.with_columns(testable=pl.col("p").is_finite().any().over("descriptor"))
+    # Where no p-value is small, no weights could raise an alert, and any will do.
+    promising = pairs.select(pl.col("p").min().over("descriptor") < _PROMISING).to_series().to_numpy()
     similarity = np.zeros(len(pairs))
-    testable = pairs["testable"].to_numpy()
-    similarity[testable] = company.similarity(
-        *(pairs[name].to_numpy()[testable] for name in ("descriptor", "neighbor"))
+    similarity[promising] = company.similarity(*pairs.filter(promising).select("descriptor", "neighbor").to_numpy().T)
+    weight = 1 / pl.col("strangeness").rank("average", descending=True).over("descriptor")
+    return (
+        pairs.with_columns(strangeness=pl.col("lift").log() - _SIMILARITY_WEIGHT * pl.Series(similarity))
+        .with_columns(weight=weight)
+        .with_columns(p=pl.col("p") * pl.col("weight").sum().over("descriptor") / pl.col("weight"))
     )
-    weight = 1 / pl.col("strangeness").rank("average", descending=True)
-    return pairs.with_columns(
-        strangeness=pl.col("lift").log() - _SIMILARITY_WEIGHT * pl.Series(similarity)
-    ).with_columns(p=(pl.col("p") * weight.sum() / weight).over("descriptor"))
 
 
-def _correct_for_many_tests(pairs: pl.DataFrame, uses: Floats, false_discovery_rate: float) -> pl.DataFrame:
-    """Simes within a descriptor, Benjamini-Hochberg across them. Adds `q_value`, and `moved` for the pairs to blame."""
-    simes = pairs.group_by("descriptor").agg((pl.col("p") / pl.col("p").rank("max")).min()).sort("descriptor")
+def _correct_for_many_tests(
+    pairs: pl.DataFrame, uses: Floats, false_discovery_rate: float
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each descriptor's q-value, and the pairs behind the alerts. Simes within each, then Benjamini-Hochberg."""
+    ranked = pairs.filter(pl.col("p") < 1).sort("descriptor", "p", "neighbor")
+    ranked = ranked.with_columns(place=pl.int_range(1, pl.len() + 1).over("descriptor"))
+    simes = ranked.group_by("descriptor").agg((pl.col("p") / pl.col("place")).min())
+    tested = pairs.select("descriptor").unique().join(simes, on="descriptor", how="left").sort("descriptor")
     # The many rare descriptors, in which only a glaring change can show, must not drown the others.
-    weights = np.minimum(uses[simes["descriptor"].to_numpy()] / (2 * AMPLE_ARTICLES), 1) ** 2
-    q = q_values(simes["p"].to_numpy(), weights)
-    enough_alone = false_discovery_rate * np.count_nonzero(q <= false_discovery_rate) * weights / weights.sum()
-    pairs = pairs.join(simes.select("descriptor", q_value=q, enough_alone=enough_alone), on="descriptor")
-    pairs = pairs.sort("descriptor", "p", "neighbor").with_columns(place=pl.int_range(pl.len()).over("descriptor"))
-    to_blame = (pl.col("place") == 0) | (pl.col("p") <= pl.col("enough_alone")) & (pl.col("place") < _PAIRS_ATTRIBUTED)
-    return pairs.with_columns(moved=(pl.col("q_value") <= false_discovery_rate) & to_blame)
+    weights = np.minimum(uses[tested["descriptor"].to_numpy()] / (2 * AMPLE_ARTICLES), 1) ** 2
+    q = q_values(tested["p"].fill_null(1).to_numpy(), weights)
+    alerted = q <= false_discovery_rate
+    bars = tested.select("descriptor", enough_alone=false_discovery_rate * alerted.sum() * weights / weights.sum())
+    moved = ranked.join(bars.filter(alerted), on="descriptor", maintain_order="left").filter(
+        (pl.col("place") == 1) | (pl.col("p") <= pl.col("enough_alone")) & (pl.col("place") <= _PAIRS_ATTRIBUTED)
+    )
+    return tested.select("descriptor", q_value=q), moved
 
 
 def _attribute(moved: pl.DataFrame, company: Company) -> pl.DataFrame:
@@ -133,15 +141,12 @@ def _attribute(moved: pl.DataFrame, company: Company) -> pl.DataFrame:
     moved = moved.with_columns(mine=company.travelled(own, other, gained), theirs=company.travelled(other, own, gained))
     lead = pl.col("mine") - pl.col("theirs")
     nothing_to_echo = ~pl.col("neighbor").is_in(moved["descriptor"].implode()) & (pl.col("theirs") < _CLEAR_LEAD)
-    owned = (lead > _CLEAR_LEAD) | (pl.col("place") == 0) & ((lead > 0) | nothing_to_echo)
+    owned = (lead > _CLEAR_LEAD) | (pl.col("place") == 1) & ((lead > 0) | nothing_to_echo)
     moved = moved.with_columns(source=pl.when(owned).then("descriptor").otherwise("neighbor"))
     is_own = pl.col("source") == pl.col("descriptor")
     # A source is described by its largest change, an echo by the neighbour that most plainly came or went.
-    return _first_of_each(moved, is_own, pl.when(is_own).then(pl.col("shift").abs()).otherwise("theirs"))
-
-
-def _first_of_each(pairs: pl.DataFrame, *descending: pl.Expr) -> pl.DataFrame:
-    return pairs.sort(*descending, descending=True, maintain_order=True).unique("descriptor", keep="first")
+    telling = pl.when(is_own).then(pl.col("shift").abs()).otherwise("theirs")
+    return moved.sort(is_own, telling, descending=True, maintain_order=True).unique("descriptor", keep="first")
 
 
 def _findings(pairs: pl.DataFrame, before: YearCounts, after: YearCounts) -> pl.DataFrame:

@@ -9,7 +9,7 @@ _SHORTEST_TERM = 4  # letters; shorter ones are abbreviations that also spell co
 
 def _words(text: pl.Expr) -> pl.Expr:
     """Lower-case words between single spaces, without their plural endings."""
-    spaced = (" " + text.str.to_lowercase() + " ").str.replace_many(list(_PUNCTUATION), " ")
+    spaced = (" " + text.str.to_lowercase() + " ").str.replace_many(list(_PUNCTUATION), [" "])
     return spaced.str.replace_many(["ies ", "s "], ["y ", " "])
 
 
