@@ -25,10 +25,10 @@ Floats = NDArray[np.float32]
 
 WEIGHTS = "linear.safetensors"
 WORDS = "words.json"
-EPOCHS = 4
-LEARNING_RATE = 1.0
+EPOCHS = 5
+LEARNING_RATE = 3.0
 BATCH_SIZE = 256
-DAMPING = 0.01  # AdaGrad's starting sum: keeps a word that was seen once from taking a full step
+DAMPING = 8.0  # AdaGrad's starting sum: keeps rare words from taking full steps, which would overfit
 FOLDS = 5
 CALIBRATION_ARTICLES = 10_000
 

@@ -16,7 +16,8 @@ EXAMPLES, _ = articles(330)
 
 @pytest.fixture(scope="module", params=["bert", "linear"])
 def options(request, untrained):
-    return TrainOptions(request.param, str(untrained), learning_rate=5e-3 if request.param == "bert" else None)
+    from_scratch = {"encoder": str(untrained), "learning_rate": 3e-3, "epochs": 20}
+    return TrainOptions(request.param, **(from_scratch if request.param == "bert" else {}))
 
 
 @pytest.fixture(scope="module")
