@@ -1,6 +1,38 @@
+import shutil
+from functools import partial
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+import meshdb
+from tests.dumps import run_cli
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=25, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def new_db(tmp_path_factory):
+    """Makes empty warehouses, by copying one: installing the views each time would be most of a test's time."""
+    template = meshdb.open(tmp_path_factory.mktemp("template"))
+    template.warehouse.create()
+
+    def make():
+        folder = tmp_path_factory.mktemp("warehouse")
+        shutil.copy(template.warehouse.database, folder)
+        return meshdb.open(folder)
+
+    return make
+
+
+@pytest.fixture
+def db(new_db):
+    return new_db()
+
+
+@pytest.fixture
+def cli(db):
+    """Runs a command line on `db`, and returns its exit_code, stdout and stderr."""
+    return partial(run_cli, db)

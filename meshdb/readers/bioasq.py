@@ -1,0 +1,153 @@
+"""BioASQ task A dumps: one JSON object of up to 27 GB, parsed a few hundred articles at a time."""
+
+import re
+from collections.abc import Iterator
+
+import msgspec
+import pyarrow as pa
+
+from meshdb.readers.format import Format, ReadOptions
+from meshdb.readers.schemas import ARTICLES, batch_of
+from meshdb.readers.source import Source
+
+MAX_RECORD_CHARACTERS = 16 << 20
+_BATCH_ROWS = 5_000
+_MAX_PMID = 2**63 - 1
+# The dumps of 2013 to 2015 open with {'articles'=[, which is not JSON.
+_OPENING = re.compile(r"""\s*(?:(?P<object>\{\s*["']articles["']\s*[:=]\s*\[)|(?P<array>\[)|(?=\{))""")
+_CLOSING = {"object": re.compile(r"\]\s*\}\s*\Z"), "array": re.compile(r"\]\s*\Z")}
+_FIRST_KEY = re.compile(r'\s*\{\s*"(\w+)"')
+_YEAR = re.compile(r"\d{4}")
+
+
+class _Article(msgspec.Struct, rename="camel", gc=False):
+    pmid: int | float | str
+    mesh_major: list[str] | None = None
+    year: int | float | str | None = None
+    journal: str | None = None
+    title: str | None = None
+    abstract_text: str | None = None
+
+
+_ONE = msgspec.json.Decoder(_Article)
+_MANY = msgspec.json.Decoder(list[_Article])
+_KEYS = [field.encode_name for field in msgspec.structs.fields(_Article)]
+
+
+def _recognises(head: str) -> bool:
+    opening = _OPENING.match(head)
+    if opening is None:
+        return False
+    if opening["object"]:
+        return True
+    has_headings = re.search(r'"meshMajor"\s*:\s*\[', head) is not None
+    return has_headings and (opening["array"] is not None or '"abstractText"' in head)
+
+
+class _Parser:
+    """Cuts the text between two articles, and parses what came before the cut in one call."""
+
+    def __init__(self, source: Source, head: str) -> None:
+        opening = _OPENING.match(head)
+        if opening is None:
+            raise source.refusal("does not start like a BioASQ dump")
+        self._source = source
+        self._closing = _CLOSING[opening.lastgroup] if opening.lastgroup else None
+        self._pending = head[opening.end() :]
+        self._line = 1 + opening[0].count("\n")
+        self._records = 0
+        first_key = _FIRST_KEY.match(self._pending)
+        keys = "|".join([*_KEYS, *(first_key.groups() if first_key else [])])
+        # No string can hold this, since a quote inside one is escaped.
+        self._between = re.compile(rf'\}}\s*{"," if self._closing else ""}\s*(?=\{{\s*"(?:{keys})"\s*:)')
+
+    def feed(self, block: str) -> list[_Article]:
+        text = self._pending + block
+        cut = self._between.search(text, max(0, len(text) - 16_384)) or self._between.search(text)
+        if cut is None:
+            if len(text) > MAX_RECORD_CHARACTERS:
+                raise self._refusal(text, 0, f"it is longer than the limit of {MAX_RECORD_CHARACTERS:,} characters")
+            self._pending = text
+            return []
+        articles = self._parse(text[: cut.start() + 1])
+        self._line += text.count("\n", 0, cut.end())
+        self._pending = text[cut.end() :]
+        return articles
+
+    def finish(self) -> list[_Article]:
+        text = self._pending
+        if self._closing:
+            closing = self._closing.search(text)
+            if closing is None:
+                raise self._first_fault(text, is_cut_short=True)
+            text = text[: closing.start()].rstrip().removesuffix(",")
+        return self._parse(text)
+
+    def _parse(self, text: str) -> list[_Article]:
+        try:
+            articles = _MANY.decode(f"[{text}]") if self._closing else _ONE.decode_lines(text)
+            for article in articles:
+                article.pmid = _pmid(article.pmid)
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            raise self._first_fault(text, is_cut_short=False) from error
+        self._records += len(articles)
+        return articles
+
+    def _first_fault(self, text: str, is_cut_short: bool) -> Exception:
+        """Parse article by article, to say which one is at fault."""
+        cuts = list(self._between.finditer(text))
+        starts = [len(text) - len(text.lstrip()), *(cut.end() for cut in cuts)]
+        for start, end in zip(starts, [*(cut.start() + 1 for cut in cuts), len(text)], strict=True):
+            try:
+                _pmid(_ONE.decode(text[start:end]).pmid)
+            except (msgspec.DecodeError, ValueError, RecursionError) as error:
+                if end < len(text) or not (is_cut_short or "truncated" in str(error)):
+                    return self._refusal(text, start, re.sub(r" \(byte \d+\)", "", str(error)))
+            if end < len(text):
+                self._records += 1
+        return self._refusal(text, starts[-1], "the file ends here, before the dump does; download it again")
+
+    def _refusal(self, text: str, start: int, problem: str) -> Exception:
+        line = self._line + text.count("\n", 0, start)
+        return self._source.refusal(f"record {self._records + 1:,}, line {line:,}: {problem}")
+
+
+def _pmid(given: int | float | str) -> int:
+    is_whole = given.strip().isdecimal() if isinstance(given, str) else given == int(given)
+    if not is_whole or not 0 < int(given) <= _MAX_PMID:
+        raise ValueError(f"{given!r:.40} is not a PMID")
+    return int(given)
+
+
+def _year(given: int | float | str | None) -> int | None:
+    found = _YEAR.search(str(given))
+    return int(found[0]) or None if found else None
+
+
+def _batch(articles: list[_Article]) -> pa.RecordBatch:
+    years = {given: _year(given) for given in {article.year for article in articles}}
+    columns = {
+        "pmid": [article.pmid for article in articles],
+        "year": [years[article.year] for article in articles],
+        "journal": [article.journal or None for article in articles],
+        "title": [article.title or None for article in articles],
+        "abstract": [article.abstract_text or None for article in articles],
+        "names": [article.mesh_major or () for article in articles],
+    }
+    return batch_of(ARTICLES, columns)
+
+
+def _read(source: Source, _options: ReadOptions) -> Iterator[pa.RecordBatch]:
+    blocks = source.text()
+    parser = _Parser(source, next(blocks, ""))
+    articles: list[_Article] = []
+    for block in blocks:
+        articles += parser.feed(block)
+        if len(articles) >= _BATCH_ROWS:
+            yield _batch(articles)
+            articles = []
+    if articles := articles + parser.finish():
+        yield _batch(articles)
+
+
+FORMAT = Format("bioasq", "articles", _recognises, _read)

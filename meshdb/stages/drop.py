@@ -1,0 +1,61 @@
+"""Removing a snapshot, a model or a MeSH release, with all that only it used."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from meshdb.errors import InputError
+from meshdb.stages import registry
+from meshdb.stages.refresh import refresh
+from meshdb.warehouse import Warehouse
+
+
+def _drop_snapshot(warehouse: Warehouse, name: str) -> None:
+    # A running load counts on the texts that are stored already.
+    with warehouse.exclusively("load"), warehouse.write() as session:
+        snapshot_id = session.value("SELECT snapshot_id FROM stored_snapshots WHERE snapshot = ?", [name])
+        session.run("drop_snapshot", snapshot_id=snapshot_id)
+        session.run("delete_released_texts")
+        refresh(session)
+
+
+def _drop_model(warehouse: Warehouse, name: str) -> None:
+    with warehouse.write() as session:
+        session.run("drop_model", model=name)
+    registry.delete_unused_model_files(warehouse)
+
+
+def _drop_release(warehouse: Warehouse, name: str) -> None:
+    from meshdb.stages.load.vocabulary import refresh_vocabulary
+
+    with warehouse.exclusively("load"), warehouse.write() as session:
+        session.run("drop_release", release=int(name))
+        refresh_vocabulary(session)
+
+
+@dataclass(frozen=True)
+class Droppable:
+    names: str  # a query
+    drop: Callable[[Warehouse, str], None]
+
+
+DROPPABLE = {
+    "snapshot": Droppable("SELECT snapshot FROM snapshots", _drop_snapshot),
+    "model": Droppable("SELECT model FROM stored_models ORDER BY model", _drop_model),
+    "release": Droppable("SELECT release::VARCHAR FROM releases", _drop_release),
+}
+
+
+def drop(warehouse: Warehouse, name: str, kind: str | None) -> str:
+    """Remove what has that name. Returns its kind."""
+    if kind is not None and kind not in DROPPABLE:
+        raise InputError(f"cannot drop a {kind!r}; choose one of {', '.join(DROPPABLE)}")
+    with warehouse.read() as session:
+        stored = {each: session.column(DROPPABLE[each].names) for each in ([kind] if kind else DROPPABLE)}
+    matches = [each for each, names in stored.items() if name in names]
+    if len(matches) > 1:
+        raise InputError(f"{name!r} is a {' and a '.join(matches)}; say which: meshdb drop {matches[0]} NAME")
+    if not matches:
+        listed = "; ".join(f"{each} {', '.join(names)}" for each, names in stored.items() if names)
+        raise InputError(f"there is no {kind or 'snapshot, model or index'} {name!r}; stored: {listed or 'none'}")
+    DROPPABLE[matches[0]].drop(warehouse, name)
+    return matches[0]

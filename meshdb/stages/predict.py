@@ -1,0 +1,55 @@
+"""The predict stage: score the study years' texts that a model has not scored yet."""
+
+import logging
+from functools import partial
+
+from meshdb.errors import InputError, WarehouseError
+from meshdb.models.classifiers import load_classifier, predict_batch
+from meshdb.stages import registry
+from meshdb.stages.causes import require
+from meshdb.stages.shards import finished_shards, map_to_shards
+from meshdb.warehouse import Warehouse
+from meshdb.warehouse.scripts import stage_sql
+
+log = logging.getLogger(__name__)
+
+
+def predict(warehouse: Warehouse, name: str | None, sample: int | None) -> list[str]:
+    """Top up one model's predictions, or those of every model that meshdb can run. Returns their names."""
+    if sample is not None and sample < 1:
+        raise InputError("--sample must be 1 or more")
+    with warehouse.read() as session:
+        require(session, "study_years")
+        models = dict([registry.find_model(session, name)]) if name else registry.stored_models(session)
+    runnable = [model for model in models.values() if name or model.folder]
+    if not runnable:
+        raise WarehouseError("there is no trained model; run `meshdb train`, or `meshdb predict --from FILE`")
+    for model in runnable:
+        _top_up(warehouse, model, sample)
+    return [model.model for model in runnable]
+
+
+def _top_up(warehouse: Warehouse, model: registry.Model, sample: int | None) -> None:
+    folder = model.path_in(warehouse)
+    with warehouse.workspace(f"predict-{folder.name}") as workspace:
+        unscored = workspace / "unscored.parquet"
+        with warehouse.read() as session:
+            model_id, _ = registry.find_model(session, model.model)
+            inputs = session.value("SELECT prediction_inputs FROM model_inputs WHERE model_id = ?", [model_id])
+            if shards := finished_shards(workspace):
+                session.register_parquet("finished", shards)
+            else:
+                session.execute("CREATE TEMP TABLE finished (pmid BIGINT, text_id BIGINT)")
+            values = {"model_id": model_id, "sample": sample}
+            due = session.copy_to_parquet(stage_sql("unscored_texts"), unscored, values)
+        log.info("%s: %s", model.model, f"scoring {due:,} articles" if due else "nothing new to score")
+        if due:
+            function = partial(predict_batch, load_classifier(folder), floor=model.score_floor)
+            map_to_shards(function, unscored, workspace, "predicting", " articles")
+        with warehouse.write() as session:
+            if registry.find_model(session, model.model)[1] != model:
+                raise WarehouseError(f"model {model.model} was replaced meanwhile; run `meshdb predict` again")
+            if shards := finished_shards(workspace):
+                session.register_parquet("finished", shards)
+                session.run("add_scores", model=model.model, digest=model.digest)
+            session.record_run("predict", model.model, inputs, {"sample": sample})

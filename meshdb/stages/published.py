@@ -1,0 +1,34 @@
+"""The published study's tables, read together so that they agree."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from meshdb.stages.causes import cause_of_empty, require
+from meshdb.warehouse import Warehouse
+
+
+@dataclass(frozen=True)
+class PublishedTables:
+    """Each frame is the view of its name. A cause says why that half of the study is empty."""
+
+    year_sizes: pl.DataFrame
+    cooccurrence_drift: pl.DataFrame
+    cooccurrence_distribution: pl.DataFrame
+    f1_trend: pl.DataFrame
+    f1_outliers: pl.DataFrame
+    drift_comparison: pl.DataFrame
+    cooccurrence_cause: str | None
+    f1_cause: str | None
+
+
+def published_tables(warehouse: Warehouse) -> PublishedTables:
+    with warehouse.read() as session:
+        require(session, "year_pairs")
+        views = [name for name, kind in PublishedTables.__annotations__.items() if kind is pl.DataFrame]
+        frames = {view: session.frame(f"FROM {view}") for view in views}
+        return PublishedTables(
+            **frames,
+            cooccurrence_cause=cause_of_empty(session, ["cooccurrence_drift"]),
+            f1_cause=cause_of_empty(session, ["f1_deltas"]) if frames["f1_trend"].is_empty() else None,
+        )

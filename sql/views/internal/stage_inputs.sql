@@ -1,0 +1,6 @@
+-- One row per result that a stage can make: a digest of what it would be made from now.
+CREATE VIEW stage_inputs AS
+WITH per_model AS MATERIALIZED (FROM model_inputs JOIN stored_models USING (model_id, model))
+SELECT 'predict' AS stage, model AS subject, prediction_inputs AS inputs FROM per_model WHERE folder IS NOT NULL
+UNION ALL
+SELECT 'outliers', model, f1_inputs FROM per_model;
