@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, cast
 
 import chardet
 from isal import igzip, isal_zlib
@@ -26,7 +26,7 @@ _DAMAGE: tuple[type[Exception], ...] = (
     OSError,
     zipfile.BadZipFile,
     zlib.error,
-    isal_zlib.error,
+    cast(type[Exception], isal_zlib.error),  # its annotations mistake the class for an instance
     NotImplementedError,
 )
 _NAME_THE_ENCODING = "name the file's encoding with --encoding"

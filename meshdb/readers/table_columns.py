@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from meshdb.errors import InputError
 from meshdb.readers.fields import BadValue, shown
@@ -10,9 +11,10 @@ from meshdb.readers.fields import BadValue, shown
 PMID_SPELLINGS = "pmid, pubmed id, pmids, pubmed, pubmed identifier, medline pmid"
 
 
-def folded(name: object) -> str:
+@lru_cache(maxsize=1024)
+def _folded(name: str) -> str:
     """A column's name without its letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", str(name)[:200]).casefold()
+    return re.sub(r"[\W_]+", "", name).casefold()
 
 
 @dataclass(frozen=True)
@@ -30,17 +32,17 @@ class Columns:
 
     def positions(self, header: Sequence[object]) -> dict[str, int]:
         """Where each field is. A column that the user named for one field is no other's."""
-        names = [None if name is None else folded(name) for name in header]
-        taken = set(map(folded, self.chosen.values()))
+        names = [None if name is None else _folded(str(name)[:200]) for name in header]
+        taken = set(map(_folded, self.chosen.values()))
         found = {}
         for field, spellings in self.spellings.items():
             if field not in self.chosen:
-                wanted = [name for name in map(folded, spellings.split(",")) if name not in taken]
+                wanted = [name for name in map(_folded, spellings.split(",")) if name not in taken]
                 if best := next((name for name in wanted if name in names), None):
                     found[field] = names.index(best)
             elif self.chosen[field] in header and self.chosen[field]:
                 found[field] = header.index(self.chosen[field])
-            elif (name := folded(self.chosen[field])) and name in names:
+            elif (name := _folded(self.chosen[field])) and name in names:
                 found[field] = names.index(name)
         return found
 
