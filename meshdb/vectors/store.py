@@ -17,6 +17,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from meshdb.errors import WarehouseError
+from meshdb.files import replacing
 
 Vectors = NDArray[np.float32]
 Numbers = NDArray[np.int64]
@@ -43,15 +44,10 @@ def write_shard(folder: Path, vectors: Vectors) -> Shard:
 
 def _write(index: faiss.Index, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_suffix(".tmp")
-    try:
-        with unfinished.open("wb") as file:
-            faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    with replacing(path) as unfinished, unfinished.open("wb") as file:
+        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _map(path: Path) -> faiss.Index:

@@ -1,0 +1,115 @@
+"""The default rule: the chance that an article carries the target, from its words, its meaning and its neighbours.
+
+A logistic model with fixed weights joins the signals. Those from embeddings are standardised among the candidates, so
+one set of weights serves any encoder. `python -m benchmarks.weak_combiner` fits them again.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import linalg
+from scipy.special import expit
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
+
+from meshdb.weak.clues import ClueFinder
+from meshdb.weak.inputs import Article, Floats, Rows, Target
+from meshdb.weak.rules import Scored, best_sentences
+from meshdb.weak.terms import stems
+from meshdb.weak.threshold import Threshold
+
+WEIGHTS = {
+    "bias": -2.2,
+    "mentioned": 0.35,
+    "mentions": 0.26,
+    "coverage": 2.07,
+    "resemblance": -0.06,
+    "in_sentence": -0.77,
+    "in_article": 0.81,
+    "initials": 1.37,
+    "host_alone": -0.92,
+    "word_neighbours": 3.0,
+    "vector_neighbours": 3.81,
+    "near_name": 0.4,
+    "near_hosts": -0.4,
+}
+# A rough chance from the words alone, which an article's neighbours then vote with.
+_FIRST_GUESS = {"bias": -2.5, "mentioned": 1.5, "coverage": 1.8, "mentions": 0.7, "initials": 0.7, "in_article": 0.7}
+LOWEST_THRESHOLD = 0.3
+
+
+def _standardised(values: Floats) -> Floats:
+    return np.asarray((values - values.mean()) / (values.std() + 1e-6))
+
+
+def _neighbours(similarities: Floats, guesses: Floats, ridge: float) -> Floats:
+    """Each article's guess as a kernel ridge regression on the other articles predicts it, less the mean guess."""
+    kernel = similarities - similarities.mean(axis=0)
+    kernel -= kernel.mean(axis=1, keepdims=True)
+    kernel /= kernel.diagonal().mean() + 1e-6
+    inverse = linalg.inv(kernel + ridge * np.eye(len(kernel)))
+    centred = guesses - guesses.mean()
+    return np.asarray(centred - inverse @ centred / inverse.diagonal())
+
+
+def _word_similarities(articles: Sequence[Article]) -> Floats:
+    # The title counts twice. The empty word keeps the vocabulary from being empty.
+    bags = [["", *(stem for s in (a.sentences[0], *a.sentences) for stem in stems(s))] for a in articles]
+    vectors = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(bags)
+    return np.asarray((vectors @ vectors.T).toarray())
+
+
+def _chances(weights: dict[str, float], found: dict[str, Floats]) -> Floats:
+    return np.asarray(expit(sum(weight * found[name] for name, weight in weights.items())))
+
+
+def signals(target: Target, articles: Sequence[Article]) -> tuple[dict[str, Floats], Rows]:
+    """The values that WEIGHTS weighs, and each article's most telling sentence."""
+    finder = ClueFinder(target, articles)
+    clues = [finder.clues(article) for article in articles]
+    mentions = np.array([clue.mentions.sum() for clue in clues])
+    found = {
+        "bias": np.ones(len(articles)),
+        "mentioned": np.sign(mentions),
+        "mentions": np.log1p(mentions),
+        "coverage": np.array([clue.coverage.max() ** 2 for clue in clues]),
+        "resemblance": _standardised(np.array([clue.resemblance for clue in clues])),
+    }
+    for name in ("in_sentence", "in_article", "initials", "host_alone"):
+        found[name] = np.array([getattr(clue, name) for clue in clues], np.float64)
+    guesses = _chances(_FIRST_GUESS, found)
+    means = normalize(np.array([a.abstract_vectors.mean(axis=0) + a.vectors[0] / 2 for a in articles], np.float64))
+    host = np.mean(target.host_vectors, axis=0) if len(target.host_vectors) else np.zeros_like(target.vector)
+    found |= {
+        "word_neighbours": _neighbours(_word_similarities(articles), guesses, ridge=1),
+        "vector_neighbours": _neighbours(means @ means.T, guesses, ridge=4),
+        "near_name": _standardised(means @ target.vector),
+        "near_hosts": _standardised(means @ host),
+        "contrast": _standardised(means @ (target.vector - host / 2)),
+        "guesses": guesses,
+    }
+    telling = [
+        2 * clue.mentions + clue.coverage + article.vectors @ target.vector
+        for clue, article in zip(clues, articles, strict=True)
+    ]
+    return found, best_sentences(telling).evidence
+
+
+def score(target: Target, articles: Sequence[Article]) -> Scored:
+    found, evidence = signals(target, articles)
+    chances = _chances(WEIGHTS, found)
+    return Scored(chances, evidence, chances)
+
+
+def cut(bases: Sequence[Floats]) -> list[Threshold]:
+    """For each target, the cut with the best F1 if the chances are right, and never below LOWEST_THRESHOLD.
+
+    Without the floor, a great many unlikely candidates would add up to a reason to label them.
+    """
+    thresholds = []
+    for chances in bases:
+        falling = np.sort(chances)[::-1]
+        expected_f1 = 2 * falling.cumsum() / (np.arange(1, len(falling) + 1) + falling.sum())
+        # The best cut lies at half of the best F1 (Lipton et al. 2014).
+        thresholds.append(Threshold(max(LOWEST_THRESHOLD, float(expected_f1.max(initial=0)) / 2)))
+    return thresholds
