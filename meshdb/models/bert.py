@@ -1,5 +1,6 @@
 """The `bert` classifier: any Hugging Face encoder, fine-tuned with one sigmoid output for each label."""
 
+import shutil
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,9 +13,8 @@ from numpy.typing import NDArray
 from transformers import AutoModelForSequenceClassification
 
 from meshdb.errors import InputError
-from meshdb.models.devices import best_device
 from meshdb.models.encoder import Encoder, run_padded
-from meshdb.models.finetune import Recipe, fine_tune
+from meshdb.models.finetune import Recipe, fine_tune, saving
 from meshdb.models.options import TrainOptions
 from meshdb.models.packed import PackedBert, can_pack
 from meshdb.models.pretrained import Pretrained, quiet_transformers
@@ -32,11 +32,10 @@ class BertClassifier:
     def __init__(self, folder: Path) -> None:
         source = Pretrained(folder)
         tokenizer = source.tokenizer()
-        device = best_device()
         self._tokenizer = Tokenizer(tokenizer, source.token_limit(tokenizer))
-        self._model = source.model(AutoModelForSequenceClassification).to(device)
+        self._model = source.model(AutoModelForSequenceClassification)
         fast = partial(self._packed, PackedBert(self._model.bert)) if can_pack(self._model) else None
-        self._encoder = Encoder(self._tokenizer, self._plain, fast, source.config.num_labels, device)
+        self._encoder = Encoder(self._tokenizer, self._plain, fast, source.config.num_labels, self._model.device)
 
     def score(self, texts: pa.Array) -> NDArray[np.float32]:
         return torch.from_numpy(self._encoder.encode(texts)).sigmoid_().numpy()
@@ -54,6 +53,8 @@ def load(folder: Path) -> BertClassifier:
 
 def train(examples: TrainingSet, options: TrainOptions, folder: Path) -> None:
     source = Pretrained(options.encoder)
+    if source.config.is_encoder_decoder or getattr(source.config, "pad_token_id", None) is None:
+        raise InputError(f"{options.encoder} is not an encoder; choose a model of BERT's kind")
     tokenizer = source.tokenizer()
     limit = source.token_limit(tokenizer)
     if options.max_tokens and options.max_tokens > limit:
@@ -69,9 +70,12 @@ def train(examples: TrainingSet, options: TrainOptions, folder: Path) -> None:
     torch.manual_seed(options.seed % 2**63)
     model = _with_new_head(source, examples.log_odds())
     fine_tune(model, Tokenizer(tokenizer, tokenizer.model_max_length), examples, recipe, folder)
-    with quiet_transformers():
+    with saving(folder), quiet_transformers():
         model.save_pretrained(folder)
         tokenizer.save_pretrained(folder)
+    # safetensors lets only the owner read its files, which would keep the model from a colleague.
+    for weights in folder.glob("*.safetensors"):
+        shutil.copymode(folder / "config.json", weights)
 
 
 def default_learning_rate(config: Any) -> float:

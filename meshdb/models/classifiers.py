@@ -48,7 +48,8 @@ def train_classifier(examples: pa.Table, label_count: int, options: TrainOptions
         _kind(options.classifier).train(training_set, options, folder)
         # Written last: a folder without a readable manifest holds an unfinished model.
         (folder / MANIFEST).write_text(json.dumps(manifest))
-    for leftover in folder.glob(f"{CHECKPOINT}*"):
+    # safetensors writes through files named .tmp*, which a kill leaves behind.
+    for leftover in [*folder.glob(f"{CHECKPOINT}*"), *folder.glob(".tmp*")]:
         leftover.unlink()
 
 

@@ -12,7 +12,7 @@ import xxhash
 from numpy.typing import NDArray
 from transformers import AutoModel, AutoModelForTextEncoding
 
-from meshdb.models.devices import best_device, to_device
+from meshdb.models.devices import to_device
 from meshdb.models.encoder import Encoder, run_padded
 from meshdb.models.options import DEFAULT_EMBEDDING_ENCODER
 from meshdb.models.packed import PackedBert, can_pack
@@ -30,13 +30,15 @@ class Embedder:
         source = Pretrained(name_or_folder)
         with source.loading():
             settings = source.json("sentence_bert_config.json")
+            prompting = source.json("config_sentence_transformers.json")
+        self._prompt = (prompting.get("prompts") or {}).get(prompting.get("default_prompt_name")) or ""
         tokenizer = source.tokenizer()
         self._lower_case = bool(settings.get("do_lower_case"))
         self._tokenizer = Tokenizer(tokenizer, settings.get("max_seq_length") or source.token_limit(tokenizer))
-        self._device = best_device()
         auto_class = AutoModelForTextEncoding if source.config.is_encoder_decoder else AutoModel
-        self._model = source.model(auto_class, new_head=True).to(self._device)
-        self._pooling = Pooling(source).to(self._device)
+        self._model = source.model(auto_class, new_head=True)
+        self._device = self._model.device
+        self._pooling = Pooling(source, prompted=bool(self._prompt)).to(self._device)
         self.dimension = self._pooling.dimension
         fast = partial(self._packed, PackedBert(self._model)) if can_pack(self._model) else None
         self._encoder = Encoder(self._tokenizer, self._plain, fast, self.dimension, self._device)
@@ -45,6 +47,8 @@ class Embedder:
         """A unit-length vector for each sentence, in the order given."""
         column = sentences if isinstance(sentences, pa.Array | pa.ChunkedArray) else pa.array(sentences, pa.string())
         texts = pa.chunked_array(column).cast(pa.large_string()).combine_chunks().fill_null("")
+        if self._prompt:
+            texts = pc.utf8_replace_slice(texts, 0, 0, self._prompt)
         return self._encoder.encode(pc.utf8_lower(texts) if self._lower_case else texts)
 
     @cached_property
@@ -54,7 +58,7 @@ class Embedder:
         probe = self._tokenizer(pa.array([TOKENIZER_PROBE], pa.large_string())).ids.tolist()
         pooling = self._pooling.modes, [type(layer).__name__ for layer in self._pooling.layers]
         digest = xxhash.xxh3_64(
-            ascii((vocabulary, probe, self._lower_case, self._tokenizer.max_tokens, pooling)).encode()
+            ascii((vocabulary, probe, self._prompt, self._lower_case, self._tokenizer.max_tokens, pooling)).encode()
         )
         # The pooler is not used, and is random where the files lack it. Sorting by hash ignores the weights' names.
         weights = [value for name, value in self._model.named_parameters() if "pooler." not in name]

@@ -2,6 +2,8 @@
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,6 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from meshdb.errors import ModelError
-from meshdb.models.devices import best_device
 from meshdb.models.stepper import Stepper
 from meshdb.models.tokenizer import Tokenizer
 from meshdb.models.tokens import Integers, Tokens
@@ -37,8 +38,7 @@ class Recipe:
 def fine_tune(model: Any, tokenizer: Tokenizer, examples: TrainingSet, recipe: Recipe, folder: Path) -> None:
     """Train `model` in place. Every random choice follows from the seed and the epoch, so resuming changes nothing."""
     tokens = _tokenise(tokenizer, examples)
-    device = best_device()
-    stepper = Stepper(model.to(device).train(), tokenizer, recipe.batch_size)
+    stepper = Stepper(model.train(), tokenizer, recipe.batch_size)
     batches = length_grouped_batches(tokens.lengths, recipe.batch_size, np.random.default_rng(recipe.seed))
     step_seconds = _time_a_step(stepper, tokens, examples, batches)
 
@@ -47,7 +47,7 @@ def fine_tune(model: Any, tokenizer: Tokenizer, examples: TrainingSet, recipe: R
     finished = _restore(stepper, checkpoint, run)
     steps = recipe.epochs * len(batches)
     seconds = step_seconds * (steps - finished * len(batches))
-    announce_duration(len(examples), "CPU" if device.type == "cpu" else "GPU", seconds)
+    announce_duration(len(examples), "CPU" if model.device.type == "cpu" else "GPU", seconds)
 
     with progress_bar("Training", (recipe.epochs - finished) * len(examples), "articles") as bar:
         for epoch in range(finished, recipe.epochs):
@@ -102,13 +102,20 @@ def _time_a_step(stepper: Stepper, tokens: Tokens, examples: TrainingSet, batche
     return float(np.median(seconds[1:] or seconds))
 
 
+@contextmanager
+def saving(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # safetensors and tokenizers do not report a full disk as an OSError
+        raise ModelError(f"cannot write to {folder} ({error}); make room and train again to resume") from error
+
+
 def _save(stepper: Stepper, checkpoint: Path, run: str, epochs: int) -> None:
     partial = checkpoint.with_suffix(".partial")
     try:
-        save_file(stepper.state(), partial, {"run": run, "epochs": str(epochs)})
+        with saving(checkpoint.parent):
+            save_file(stepper.state(), partial, {"run": run, "epochs": str(epochs)})
         partial.replace(checkpoint)
-    except SafetensorError as error:
-        raise ModelError(f"cannot write {checkpoint} ({error}); make room and train again to resume") from error
     finally:
         partial.unlink(missing_ok=True)
 

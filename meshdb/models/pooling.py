@@ -27,8 +27,9 @@ class Normalize(nn.Module):
 
 
 class Pooling(nn.Module):
-    def __init__(self, source: Pretrained) -> None:
+    def __init__(self, source: Pretrained, prompted: bool) -> None:
         super().__init__()
+        self.prompted = prompted
         self.modes = ["mean"]
         self.dimension: int = source.config.hidden_size
         self.layers = nn.Sequential()
@@ -45,6 +46,8 @@ class Pooling(nn.Module):
             self.modes = [modes] if isinstance(modes, str) else modes
             if not self.modes or not set(self.modes) <= set(MODE_FLAGS):
                 raise _unsupported(source, f"the pooling {self.modes}")
+            if self.prompted and not config.get("include_prompt", True):
+                raise _unsupported(source, "a prompt that its pooling leaves out")
             self.dimension *= len(self.modes)
         elif kind == "Dense":
             self._add_dense(source, path, source.json(f"{path}/config.json"))
@@ -68,9 +71,6 @@ class Pooling(nn.Module):
         linear.load_state_dict({name.removeprefix("linear."): value for name, value in weights.items()})
         self.layers.extend([linear, ACTIVATIONS[activation]()])
         self.dimension = linear.out_features
-
-    def extra_repr(self) -> str:
-        return "+".join(self.modes)
 
     def forward(self, hidden: Tensor, offsets: Tensor) -> Tensor:
         """`hidden` has a row for each token; text i has those from offsets[i] to offsets[i + 1]."""

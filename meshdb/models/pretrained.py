@@ -14,6 +14,7 @@ from safetensors import SafetensorError
 from transformers.utils.hub import cached_file
 
 from meshdb.errors import ModelError
+from meshdb.models.devices import best_device
 
 # For a model without safetensors, transformers would otherwise ask a public service to convert it.
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
@@ -93,7 +94,7 @@ class Pretrained:
             return tokenizer
 
     def model(self, auto_class: Any, new_head: bool = False) -> Any:
-        """The model in fp32. Only the parts on top of the encoder may be missing from its files, with `new_head`."""
+        """The model in fp32 on the best device. With `new_head`, its files may lack the layers above the encoder."""
         with self.loading():
             model, report = auto_class.from_pretrained(
                 self.name,
@@ -110,7 +111,8 @@ class Pretrained:
             random = {key for key in random if key.startswith(encoder) and "pooler." not in key}
         if random:
             raise ModelError(f"the model {self.name} lacks weights such as {min(random)}; check its files")
-        return model.eval()
+        with self.loading():
+            return model.to(best_device()).eval()
 
     def token_limit(self, tokenizer: Any) -> int:
         positions = getattr(self.config, "max_position_embeddings", 0)

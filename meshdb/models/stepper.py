@@ -28,7 +28,8 @@ class Stepper:
         self.dtype = torch.bfloat16 if bfloat16 else torch.float16 if cuda else None
         self.scaler = torch.amp.GradScaler("cuda", enabled=self.dtype == torch.float16)
         # A graph cannot follow a decision that depends on the data, and BERT's forward pass makes none.
-        self.uses_graphs = cuda and bfloat16 and model.config.model_type == "bert" and not model.config.is_decoder
+        self.is_bert = model.config.model_type == "bert" and not model.config.is_decoder
+        self.uses_graphs = cuda and bfloat16 and self.is_bert
         self.graphs: dict[int, tuple[torch.cuda.CUDAGraph, list[Tensor]]] = {}
         self.rows_at_once = batch_size
         rate = torch.zeros((), device=self.device) if self.uses_graphs else 0.0
@@ -100,7 +101,7 @@ class Stepper:
     def _find_gradients(self, batch: list[Tensor]) -> None:
         for ids, mask, targets in zip(*(torch.split(tensor, self.rows_at_once) for tensor in batch), strict=True):
             # transformers would look into a mask of two dimensions, which a graph cannot do.
-            mask = mask[:, None, None] if self.uses_graphs else mask.long()
+            mask = mask[:, None, None] if self.is_bert else mask.long()
             with torch.autocast(self.device.type, self.dtype, enabled=self.dtype is not None, cache_enabled=False):
                 logits = self.model(input_ids=ids, attention_mask=mask, return_dict=True).logits
             loss = torch.nn.functional.binary_cross_entropy_with_logits(logits.float(), targets.float())
@@ -113,6 +114,8 @@ class Stepper:
                 "the GPU has no memory to train on one article; free some, lower max tokens or use a smaller encoder"
             ) from error
         self.optimizer.zero_grad()
+        if any("exp_avg_sq" not in moments for moments in self.optimizer.state.values()):
+            self.optimizer.state.clear()  # memory ran out while the first step was creating it
         self.graphs.clear()
         self.uses_graphs = False
         self.rows_at_once = -(-self.rows_at_once // 2)

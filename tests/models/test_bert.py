@@ -2,7 +2,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer, BertConfig
+from transformers import AutoModelForSequenceClassification, AutoTokenizer, BertConfig, T5Config
 
 from meshdb.errors import InputError
 from meshdb.models.bert import default_learning_rate
@@ -33,6 +33,12 @@ def test_scores_start_at_the_labels_shares(untrained, tmp_path):
 @pytest.mark.parametrize(("layers", "width", "rate"), [(24, 1024, 2e-5), (12, 768, 2e-5), (2, 128, 1e-3)])
 def test_the_default_rate_suits_the_models_size(layers, width, rate):
     assert default_learning_rate(BertConfig(num_hidden_layers=layers, hidden_size=width)) == rate
+
+
+def test_a_model_that_is_no_encoder_is_refused(tmp_path):
+    T5Config().save_pretrained(tmp_path)
+    with pytest.raises(InputError, match="not an encoder"):
+        train_classifier(EXAMPLES, 4, TrainOptions(encoder=str(tmp_path)), tmp_path / "classifier")
 
 
 def test_more_tokens_than_the_model_reads_are_refused(untrained, tmp_path):

@@ -37,6 +37,7 @@ def test_planted_labels_are_learned(folder):
 def test_only_json_and_safetensors_are_left(folder):
     assert {path.suffix for path in folder.iterdir()} == {".json", ".safetensors"}
     assert not list(folder.glob("checkpoint*"))
+    assert len({path.stat().st_mode for path in folder.iterdir()}) == 1
 
 
 def test_a_batch_keeps_its_rows_and_other_columns(folder):

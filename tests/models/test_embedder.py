@@ -65,15 +65,27 @@ def test_a_models_own_pooling_is_used(folder, modes):
     assert_same_directions(Embedder(folder).embed(SENTENCES), expected)
 
 
-def test_a_models_own_length_case_and_dense_layer_are_used(folder):
+def test_a_models_own_length_case_prompt_and_dense_layer_are_used(folder):
     dense = {"in_features": 32, "out_features": 8, "activation_function": "torch.nn.modules.activation.Tanh"}
     add_modules(folder, Pooling={"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}, Dense=dense)
     weight, bias = torch.randn(8, 32) / 5, torch.randn(8)
     save_file({"linear.weight": weight, "linear.bias": bias}, folder / "Dense" / "model.safetensors")
     (folder / "sentence_bert_config.json").write_text('{"max_seq_length": 6, "do_lower_case": true}')
-    tokens = token_vectors(folder, [sentence.lower() for sentence in SENTENCES], max_length=6)
+    (folder / "config_sentence_transformers.json").write_text('{"prompts": {"a": "of "}, "default_prompt_name": "a"}')
+    tokens = token_vectors(folder, [f"of {sentence.lower()}" for sentence in SENTENCES], max_length=6)
     expected = [np.tanh(weight.numpy() @ rows[0] + bias.numpy()) for rows in tokens]
     assert_same_directions(Embedder(folder).embed(SENTENCES), expected)
+
+
+def test_minilm_gives_the_vectors_of_sentence_transformers():
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    library = pytest.importorskip("sentence_transformers")
+    try:
+        theirs = library.SentenceTransformer(name)
+    except OSError:
+        pytest.skip(f"{name} cannot be downloaded")
+    sentences = [*SENTENCES, "Zika virus infection in pregnancy. " * 60]
+    assert_same_directions(Embedder(name).embed(sentences), theirs.encode(sentences))
 
 
 def test_a_module_that_cannot_be_run_is_refused(folder):

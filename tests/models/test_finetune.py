@@ -40,6 +40,7 @@ def interrupt_in_third_epoch(options, folder):
 
 def test_a_resumed_run_ends_as_an_unbroken_one(options, tmp_path, caplog):
     interrupt_in_third_epoch(options, tmp_path / "broken")
+    (tmp_path / "broken" / ".tmpA1b2C3").write_bytes(b"half a checkpoint")
     with pytest.raises(ModelError, match="no finished classifier"):
         load_classifier(tmp_path / "broken")
     with caplog.at_level(logging.INFO):
@@ -47,7 +48,7 @@ def test_a_resumed_run_ends_as_an_unbroken_one(options, tmp_path, caplog):
     assert "Resuming after epoch 2" in caplog.text
     assert resumed == trained_weights(options, tmp_path / "unbroken")
     assert resumed != trained_weights(replace(options, seed=1), tmp_path / "unbroken")
-    assert not list(tmp_path.glob("*/checkpoint*"))
+    assert not list(tmp_path.glob("*/checkpoint*")) + list(tmp_path.glob("*/.tmp*"))
 
 
 def test_the_checkpoint_of_other_articles_is_ignored(options, tmp_path):
