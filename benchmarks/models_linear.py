@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from joblib import parallel_config
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
@@ -34,12 +35,13 @@ def main() -> None:
         ours = load_classifier(Path(scratch)).score(test)
     regressions = OneVsRestClassifier(LogisticRegression(C=10, solver="liblinear", dual=True), n_jobs=-1)
     pipeline = make_pipeline(TfidfVectorizer(min_df=2, sublinear_tf=True, dtype=np.float32), regressions)
-    their_seconds, _ = timed(partial(pipeline.fit, examples["abstract"].to_pylist(), targets[training]))
+    with parallel_config("threading"):  # liblinear releases the GIL, and processes are slow to start
+        their_seconds, _ = timed(partial(pipeline.fit, examples["abstract"].to_pylist(), targets[training]))
     theirs = pipeline.predict_proba(test.to_pylist())
 
     count = len(examples)
     report(f"Training on {count:,} articles", "articles", count / seconds, {"scikit-learn": count / their_seconds})
-    for name, scores in (("meshdb", ours), ("scikit-learn", theirs)):
+    for name, scores in (("meshdb", ours), ("scikit-learn, not calibrated", theirs)):
         print(f"  macro-F1 at 0.3, {name}: {macro_f1(scores, targets[:TEST_ARTICLES]):.3f}")
 
 
