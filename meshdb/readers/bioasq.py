@@ -2,35 +2,36 @@
 
 import re
 from collections.abc import Iterator
+from typing import Annotated
 
 import msgspec
 import pyarrow as pa
 
+from meshdb.readers import limits
+from meshdb.readers.fields import tidy_column
 from meshdb.readers.format import Format, ReadOptions
-from meshdb.readers.schemas import ARTICLES, batch_of
+from meshdb.readers.schemas import ARTICLES, BATCH_ROWS, batch_of
 from meshdb.readers.source import Source
 
-MAX_RECORD_CHARACTERS = 16 << 20
-_BATCH_ROWS = 5_000
-_MAX_PMID = 2**63 - 1
 # The dumps of 2013 to 2015 open with {'articles'=[, which is not JSON.
 _OPENING = re.compile(r"""\s*(?:(?P<object>\{\s*["']articles["']\s*[:=]\s*\[)|(?P<array>\[)|(?=\{))""")
 _CLOSING = {"object": re.compile(r"\]\s*\}\s*\Z"), "array": re.compile(r"\]\s*\Z")}
 _FIRST_KEY = re.compile(r'\s*\{\s*"(\w+)"')
-_YEAR = re.compile(r"\d{4}")
+_YEAR = re.compile(r"[0-9]{4}")
+_FAULTS = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
 class _Article(msgspec.Struct, rename="camel", gc=False):
-    pmid: int | float | str
+    pmid: Annotated[int, msgspec.Meta(gt=0, lt=10**18)]
     mesh_major: list[str] | None = None
-    year: int | float | str | None = None
+    year: str | float | None = None
     journal: str | None = None
     title: str | None = None
     abstract_text: str | None = None
 
 
-_ONE = msgspec.json.Decoder(_Article)
-_MANY = msgspec.json.Decoder(list[_Article])
+_ONE = msgspec.json.Decoder(_Article, strict=False)  # so that a PMID may be a string
+_MANY = msgspec.json.Decoder(list[_Article], strict=False)
 _KEYS = [field.encode_name for field in msgspec.structs.fields(_Article)]
 
 
@@ -65,8 +66,8 @@ class _Parser:
         text = self._pending + block
         cut = self._between.search(text, max(0, len(text) - 16_384)) or self._between.search(text)
         if cut is None:
-            if len(text) > MAX_RECORD_CHARACTERS:
-                raise self._refusal(text, 0, f"it is longer than the limit of {MAX_RECORD_CHARACTERS:,} characters")
+            if len(text) > limits.RECORD_CHARACTERS:
+                raise self._refusal(text, 0, limits.TOO_LARGE)
             self._pending = text
             return []
         articles = self._parse(text[: cut.start() + 1])
@@ -86,9 +87,7 @@ class _Parser:
     def _parse(self, text: str) -> list[_Article]:
         try:
             articles = _MANY.decode(f"[{text}]") if self._closing else _ONE.decode_lines(text)
-            for article in articles:
-                article.pmid = _pmid(article.pmid)
-        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        except _FAULTS as error:
             raise self._first_fault(text, is_cut_short=False) from error
         self._records += len(articles)
         return articles
@@ -99,9 +98,9 @@ class _Parser:
         starts = [len(text) - len(text.lstrip()), *(cut.end() for cut in cuts)]
         for start, end in zip(starts, [*(cut.start() + 1 for cut in cuts), len(text)], strict=True):
             try:
-                _pmid(_ONE.decode(text[start:end]).pmid)
-            except (msgspec.DecodeError, ValueError, RecursionError) as error:
-                if end < len(text) or not (is_cut_short or "truncated" in str(error)):
+                _ONE.decode(text[start:end])
+            except _FAULTS as error:
+                if end < len(text) or not (is_cut_short or (not self._closing and "truncated" in str(error))):
                     return self._refusal(text, start, re.sub(r" \(byte \d+\)", "", str(error)))
             if end < len(text):
                 self._records += 1
@@ -112,14 +111,7 @@ class _Parser:
         return self._source.refusal(f"record {self._records + 1:,}, line {line:,}: {problem}")
 
 
-def _pmid(given: int | float | str) -> int:
-    is_whole = given.strip().isdecimal() if isinstance(given, str) else given == int(given)
-    if not is_whole or not 0 < int(given) <= _MAX_PMID:
-        raise ValueError(f"{given!r:.40} is not a PMID")
-    return int(given)
-
-
-def _year(given: int | float | str | None) -> int | None:
+def _year(given: str | float | None) -> int | None:
     found = _YEAR.search(str(given))
     return int(found[0]) or None if found else None
 
@@ -129,9 +121,9 @@ def _batch(articles: list[_Article]) -> pa.RecordBatch:
     columns = {
         "pmid": [article.pmid for article in articles],
         "year": [years[article.year] for article in articles],
-        "journal": [article.journal or None for article in articles],
-        "title": [article.title or None for article in articles],
-        "abstract": [article.abstract_text or None for article in articles],
+        "journal": tidy_column([article.journal for article in articles]),
+        "title": tidy_column([article.title for article in articles]),
+        "abstract": tidy_column([article.abstract_text for article in articles]),
         "names": [article.mesh_major or () for article in articles],
     }
     return batch_of(ARTICLES, columns)
@@ -140,14 +132,14 @@ def _batch(articles: list[_Article]) -> pa.RecordBatch:
 def _read(source: Source, _options: ReadOptions) -> Iterator[pa.RecordBatch]:
     blocks = source.text()
     parser = _Parser(source, next(blocks, ""))
-    articles: list[_Article] = []
+    batches = []
     for block in blocks:
-        articles += parser.feed(block)
-        if len(articles) >= _BATCH_ROWS:
-            yield _batch(articles)
-            articles = []
-    if articles := articles + parser.finish():
-        yield _batch(articles)
+        # Converted block by block, while the strings are still in the processor's cache.
+        batches.append(_batch(parser.feed(block)))
+        if sum(map(len, batches)) >= BATCH_ROWS or sum(batch.nbytes for batch in batches) > limits.RECORD_CHARACTERS:
+            yield pa.concat_batches(batches)
+            batches = []
+    yield pa.concat_batches([*batches, _batch(parser.finish())])
 
 
 FORMAT = Format("bioasq", "articles", _recognises, _read)

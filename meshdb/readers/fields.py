@@ -5,11 +5,15 @@ from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 
+import numpy as np
+import pyarrow as pa
+
 Row = dict[str, object]
 Heading = tuple[str | None, str | None, bool]  # name, UI, major
 
 DESCRIPTOR_UI = r"D\d{6}(?:\d{3})?"
 _NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")  # padding, and halves of characters that JSON can escape
+_WIDE_SPACE_STARTS = [0xC285, 0xC2A0, 0xE19A, 0xE280, 0xE281, 0xE380]  # in UTF-8
 _YEAR = re.compile(r"(?<![0-9])(1[5-9][0-9]{2}|20[0-9]{2})(?:[0-9]{4})?(?![0-9])")
 
 
@@ -31,9 +35,23 @@ def tidy(text: str | None) -> str | None:
     return (text.strip() if is_tidy else " ".join(_NOT_TEXT.sub(" ", text).split())) or None
 
 
-def tidy_abstract(text: str | None) -> str | None:
-    """NLM labels a structured abstract's unlabelled section so, but only in some years and formats."""
-    return tidy(text and text.replace("UNLABELLED: ", ""))
+def tidy_column(texts: list[str | None]) -> pa.Array:
+    """`tidy` for many texts. Their bytes are screened together, and only the few suspects are looked at."""
+    column = pa.array(texts, pa.string())
+    _, offsets, data = column.buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(texts) + 1)
+    text = np.frombuffer(data, np.uint8, bounds[-1])
+    is_space = text == ord(" ")
+    doubled = np.flatnonzero(is_space[1:] & is_space[:-1])
+    unusual = np.flatnonzero(text.view(np.int8) < ord(" "))  # control characters, and all that is not ASCII
+    pairs = text[unusual].astype(np.uint16) << 8 | text[np.minimum(unusual + 1, len(text) - 1)]
+    unusual = unusual[(pairs < 0x2000) | np.isin(pairs, _WIDE_SPACE_STARTS)]
+    ends = np.concatenate([bounds[:-1], bounds[1:] - 1])[np.tile(bounds[1:] > bounds[:-1], 2)]
+    places = np.concatenate([doubled, unusual, ends[is_space[ends]]])
+    suspects = set((np.searchsorted(bounds, places, "right") - 1).tolist())
+    if "" not in texts and all(tidy(texts[row]) == texts[row] for row in suspects):
+        return column
+    return pa.array([tidy(each) if row in suspects else each or None for row, each in enumerate(texts)], pa.string())
 
 
 def pmid_of(text: str | None) -> int:

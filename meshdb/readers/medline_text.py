@@ -6,7 +6,7 @@ from datetime import date
 
 import pyarrow as pa
 
-from meshdb.readers.fields import BadValue, Row, date_of, heading_columns, pmid_of, tidy, tidy_abstract, year_in
+from meshdb.readers.fields import BadValue, Row, date_of, heading_columns, pmid_of, tidy, year_in
 from meshdb.readers.format import Format, ReadOptions
 from meshdb.readers.schemas import ARTICLES, batches_of
 from meshdb.readers.source import Source
@@ -31,7 +31,7 @@ def _row(fields: Fields) -> Row:
         "year": year_in(fields.first("DP")),
         "journal": tidy(fields.first("JT")),
         "title": tidy(fields.first("TI") or fields.first("BTI")),
-        "abstract": tidy_abstract(" ".join(fields.all("AB"))),
+        "abstract": tidy(" ".join(fields.all("AB"))),
         **heading_columns(headings),
         "completed": _date(fields.first("DCOM")),
         "revised": _date(fields.first("LR")),

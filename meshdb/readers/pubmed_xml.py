@@ -14,7 +14,6 @@ from meshdb.readers.fields import (
     pmid_of,
     shown,
     tidy,
-    tidy_abstract,
     year_in,
 )
 from meshdb.readers.format import Format, ReadOptions
@@ -63,7 +62,7 @@ def _abstract(abstract: Element | None) -> str | None:
         if label := section.get("Label"):
             sections.append(f"{label}:")
         sections.append(_prose(section) or "")
-    return tidy_abstract(" ".join(sections))
+    return tidy(" ".join(sections))
 
 
 def _date(element: Element | None) -> date | None:

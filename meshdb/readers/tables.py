@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 import pyarrow as pa
 
-from meshdb.readers.fields import BadValue, Heading, Row, heading_columns, tidy, tidy_abstract
+from meshdb.readers.fields import BadValue, Heading, Row, heading_columns, tidy
 from meshdb.readers.format import Format, ReadOptions
 from meshdb.readers.schemas import ARTICLES, BATCH_ROWS, batches_of
 from meshdb.readers.source import Source
@@ -52,7 +52,7 @@ def _row(cells: Cells, headings: list[Heading], marks_major: bool) -> Row:
         "year": year_cell(cells.get("year")),
         "journal": tidy(text_cell(cells.get("journal"))),
         "title": tidy(text_cell(cells.get("title"))),
-        "abstract": tidy_abstract(text_cell(cells.get("abstract"))),
+        "abstract": tidy(text_cell(cells.get("abstract"))),
         **heading_columns(headings),
         **({} if marks_major or any(major for _, _, major in headings) else {"major": None}),
         "indexing_method": method and method.capitalize(),

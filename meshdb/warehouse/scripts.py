@@ -5,13 +5,12 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
+from importlib import import_module
 from pathlib import Path
 
 import xxhash
 
-import meshdb.sql
-
-_ROOT = Path(meshdb.sql.__file__).parent
+_ROOT = Path(str(import_module("meshdb.sql").__file__)).parent
 _COMMENT = re.compile(r"--.*")
 _READS = re.compile(r"\b(?:FROM|JOIN)\s+(\w+)")
 _COLUMN_NOTE = re.compile(r"^-- (\w+): (.+)$", re.MULTILINE)

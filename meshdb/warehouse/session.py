@@ -114,7 +114,8 @@ class Session:
 
     def frame(self, sql: str, values: Values = ()) -> pl.DataFrame:
         with translated_errors():
-            return self._relation(sql, values).pl()
+            frame: pl.DataFrame = self._relation(sql, values).pl()
+        return frame
 
     def register(self, name: str, table: object) -> None:
         """Make an Arrow table or a data frame readable under a name, for this session only."""

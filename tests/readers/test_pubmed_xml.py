@@ -63,7 +63,7 @@ def test_structured_abstract_and_medline_date(saved):
     <AbstractText Label="AIM">Two.</AbstractText>
     <CopyrightInformation>No.</CopyrightInformation></Abstract>"""
     (row,) = read(saved(document(article, "<OtherAbstract><AbstractText>No.</AbstractText></OtherAbstract>")))
-    assert (row["year"], row["abstract"]) == (1998, "One. AIM: Two.")
+    assert (row["year"], row["abstract"]) == (1998, "UNLABELLED: One. AIM: Two.")
 
 
 def test_a_book_without_a_chapter_has_the_books_title(saved):

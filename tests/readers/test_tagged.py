@@ -27,7 +27,7 @@ MH  - DNA, Bacterial
 def test_medline_text(saved, line_end):
     first, second = read(saved(f"\ufeff\n{RECORD}\ufeff{RECORD}".replace("\n", line_end)))
     assert first == second
-    assert (first["title"], first["abstract"]) == ("A title that wraps.", "One. AIM: PMID- 13 is text.")
+    assert (first["title"], first["abstract"]) == ("A title that wraps.", "UNLABELLED: One. AIM: PMID- 13 is text.")
     assert (first["year"], first["completed"], first["indexing_method"]) == (2019, date(2019, 11, 25), None)
     assert (first["names"], first["major"]) == (["Liver Neoplasms", "Humans", "DNA, Bacterial"], [True, True, False])
 

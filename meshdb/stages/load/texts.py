@@ -60,7 +60,9 @@ def _store(session: Session, texts: pa.Table) -> None:
     session.register("incoming_keys", texts.select(["pmid", "text_id"]).append_column("row", pa.arange(0, len(texts))))
     unstored = session.arrow(stage_sql("unstored_texts"))["row"]
     if len(unstored):
-        session.register("incoming_texts", texts if len(unstored) == len(texts) else texts.take(unstored))
+        # In one piece, or DuckDB's threads each fill half a row group and all is compressed a second time.
+        whole = texts.combine_chunks() if len(unstored) == len(texts) else texts.take(unstored)
+        session.register("incoming_texts", whole)
         session.execute("INSERT INTO texts FROM incoming_texts")
 
 
