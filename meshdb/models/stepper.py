@@ -33,11 +33,11 @@ class Stepper:
         self.graphs: dict[int, tuple[torch.cuda.CUDAGraph, list[Tensor]]] = {}
         self.rows_at_once = batch_size
         rate = torch.zeros((), device=self.device) if self.uses_graphs else 0.0
-        self.optimizer = torch.optim.AdamW(model.parameters(), rate, fused=True, capturable=self.uses_graphs)
+        self.optimizer = torch.optim.AdamW(model.parameters(), rate, fused=True)
 
     def step(self, tokens: Tokens, targets: NDArray[np.bool_], rate: float) -> None:
         settings = self.optimizer.param_groups[0]
-        settings["lr"] = settings["lr"].fill_(rate) if settings["capturable"] else rate
+        settings["lr"] = settings["lr"].fill_(rate) if self.uses_graphs else rate
         while True:
             try:
                 return self._step(tokens, targets)
@@ -88,8 +88,11 @@ class Stepper:
             self.optimizer.zero_grad()
         graph = torch.cuda.CUDAGraph()
         shared_memory = next((other.pool() for other, _ in self.graphs.values()), None)
+        # The fused step is the same either way, but torch warns of a capturable one that is run directly.
+        self.optimizer.param_groups[0]["capturable"] = True
         with torch.cuda.graph(graph, shared_memory, stream):
             self._learn(batch)
+        self.optimizer.param_groups[0]["capturable"] = False
         return graph
 
     def _learn(self, batch: list[Tensor]) -> None:

@@ -2,6 +2,7 @@ import copy
 
 import pytest
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
 from transformers import AutoModelForSequenceClassification
 
 from meshdb.errors import ModelError
@@ -50,3 +51,20 @@ def test_steps_equal_a_plain_loops_however_little_memory_there_is(model, room):
 def test_no_room_for_one_article_is_a_clear_error(model):
     with pytest.raises(ModelError, match="no memory to train on one article"):
         take_steps(model, room=0)
+
+
+def test_berts_gradients_read_no_value_back_from_the_device(model):
+    """A CUDA graph cannot record such a read."""
+    operations = set()
+
+    class Recorder(TorchDispatchMode):
+        def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
+            operations.add(operation.overloadpacket.__name__)
+            return operation(*args, **(kwargs or {}))
+
+    tokenizer = Tokenizer(bert_tokenizer(), 64)
+    batch = [torch.tensor(array, device=model.device) for array in (*tokenizer(TEXTS).padded(0, 16), TRUTH)]
+    with Recorder():
+        Stepper(model.train(), tokenizer, batch_size=8)._find_gradients(batch)
+    assert "embedding_dense_backward" in operations
+    assert not operations & {"_local_scalar_dense", "is_nonzero", "nonzero", "equal", "lift_fresh"}
