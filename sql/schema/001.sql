@@ -106,7 +106,7 @@ CREATE TABLE parts (
 COMMENT ON TABLE parts IS 'One row per snapshot and publication year. part is snapshot_id * 10000 + year: one column, so that a join on it skips the other parts'' row groups. is_default marks the part that the year is studied from.';
 
 CREATE TABLE label_counts (part INTEGER NOT NULL, label_id INTEGER NOT NULL, articles INTEGER NOT NULL);
-COMMENT ON TABLE label_counts IS 'One row per part and label: how many records carry it.';
+COMMENT ON TABLE label_counts IS 'One row per part and descriptor, under one of its labels: how many records carry it.';
 
 CREATE TABLE redated_records (part INTEGER NOT NULL, pmid BIGINT NOT NULL, labels INTEGER[] NOT NULL);
 COMMENT ON TABLE redated_records IS 'One row per record of a default part whose PMID already counts in an earlier year.';

@@ -42,10 +42,16 @@ WHERE records.part = respelled.part AND records.pmid = respelled.pmid;
 
 DELETE FROM label_counts WHERE part IN (FROM changed_parts);
 INSERT INTO label_counts
-SELECT part, label_id, count(*)
-FROM (SELECT part, unnest(labels) AS label_id FROM records SEMI JOIN changed_parts USING (part))
-GROUP BY part, label_id
-ORDER BY part, label_id;
+WITH by_label AS (
+    SELECT part, label_id, count(*) AS articles
+    FROM (SELECT part, unnest(labels) AS label_id FROM records SEMI JOIN changed_parts USING (part))
+    GROUP BY part, label_id
+)
+SELECT part, min(label_id), sum(articles)
+FROM by_label
+JOIN label_descriptors USING (label_id)
+GROUP BY part, descriptor_id
+ORDER BY ALL;
 
 DELETE FROM parts WHERE part IN (FROM changed_parts);
 INSERT INTO parts (part, snapshot_id, year, articles, indexed_articles, headings)
