@@ -1,0 +1,1 @@
+"""A synthetic corpus with planted changes, and the real pipeline run on it."""
