@@ -20,11 +20,13 @@ from meshdb.models.tokens import Tokens
 log = logging.getLogger(__name__)
 
 Item = TypeVar("Item")
-# Takes texts sorted longest first, and gives a row for each.
+# Gives a row for each text, fastest when they are sorted by length.
 Network = Callable[[Tokens], Tensor]
 
 BATCH_TOKENS = {"cpu": 2048, "mps": 8192, "cuda": 65_536}
 CHUNK_BYTES = 1 << 20
+PROBES = ["Serum ferritin fell by 12% in the treated patients.", "Obesity"]
+TOLERANCE = 0.0447  # the distance between two unit vectors whose cosine is 0.999
 
 
 def run_padded(model: Any, tokens: Tokens, pad_id: int) -> tuple[Any, Tensor]:
@@ -47,6 +49,20 @@ class Encoder:
         self.tokenizer, self.plain, self.width, self.device = tokenizer, plain, width, device
         self.network = fast or (torch.autocast("cuda", torch.float16)(plain) if device.type == "cuda" else plain)
         self.batch_tokens = BATCH_TOKENS[device.type]
+        if self.network is not plain and (fault := self._find_fault()):
+            log.warning("Running the model in fp32 with plain transformers, since its fast path %s", fault)
+            self.network = plain
+
+    @torch.inference_mode()
+    def _find_fault(self) -> str | None:
+        """Whether a kernel exists, and how much rounding costs, depend on the hardware and the weights."""
+        tokens = self.tokenizer(pa.array(PROBES))
+        expected = self.plain(tokens).float()
+        try:
+            errors = (self.network(tokens).float() - expected).norm(dim=1)
+        except RuntimeError as error:
+            return f"fails on this hardware: {error}"
+        return None if (errors <= TOLERANCE * expected.norm(dim=1)).all() else "is not exact enough"
 
     @torch.inference_mode()
     def encode(self, texts: pa.Array) -> NDArray[np.float32]:

@@ -14,7 +14,7 @@ EXAMPLES, TRUTH = articles(40)
 
 
 @pytest.mark.parametrize("model_type", ["bert", "distilbert", "roberta"])
-def test_scores_equal_those_of_plain_transformers(tmp_path, model_type):
+def test_scores_equal_those_of_plain_transformers(tmp_path, model_type, caplog):
     encoder, folder = save_encoder(tmp_path / "encoder", model_type, noise=0.15), tmp_path / "classifier"
     train_classifier(EXAMPLES, 4, TrainOptions(encoder=str(encoder), learning_rate=0.01, max_tokens=12), folder)
     inputs = AutoTokenizer.from_pretrained(folder)(SENTENCES, padding=True, truncation=True, return_tensors="pt")
@@ -23,6 +23,7 @@ def test_scores_equal_those_of_plain_transformers(tmp_path, model_type):
         logits = AutoModelForSequenceClassification.from_pretrained(folder)(inputs.input_ids, inputs.attention_mask)[0]
     assert logits.sigmoid().std(dim=0).max() > 0.02
     np.testing.assert_allclose(load_classifier(folder).score(pa.array(SENTENCES)), logits.sigmoid(), atol=0.01)
+    assert "fast path" not in caplog.text
 
 
 def test_scores_start_at_the_labels_shares(untrained, tmp_path):

@@ -49,12 +49,13 @@ def edit_config(folder, **changes):
         ("roberta", {"max_position_embeddings": 66}),
     ],
 )
-def test_vectors_are_the_mean_of_plain_transformers(tmp_path, model_type, settings):
+def test_vectors_are_the_mean_of_plain_transformers(tmp_path, model_type, settings, caplog):
     embedder = Embedder(save_encoder(tmp_path, model_type, noise=0.15, **settings))
     expected = [rows.mean(axis=0) for rows in token_vectors(tmp_path, SENTENCES)]
     assert_same_directions(embedder.embed(SENTENCES), expected)
     assert_same_directions(embedder.embed(pa.chunked_array([SENTENCES[:2], SENTENCES[2:]])), expected)
     assert embedder.embed([]).shape == (0, embedder.dimension) == (0, 32)
+    assert "fast path" not in caplog.text
 
 
 @pytest.mark.parametrize("modes", [*POOLINGS, ["mean_sqrt_len_tokens", "weightedmean", "cls"]], ids=str)

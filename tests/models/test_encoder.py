@@ -19,7 +19,7 @@ def count_words(tokens):
 
 
 def encoder(fast, plain=count_words):
-    return Encoder(Tokenizer(bert_tokenizer(), 64), plain, fast, 1, best_device())
+    return Encoder(Tokenizer(bert_tokenizer(), 200), plain, fast, 1, best_device())
 
 
 def with_room_for(room):
@@ -32,7 +32,8 @@ def with_room_for(room):
 
 
 def overflow(tokens):
-    return count_words(tokens) / 0
+    counts = count_words(tokens)
+    return counts / (counts != 29)  # only on the longest texts, so that the probe passes
 
 
 def test_rows_keep_their_order_across_chunks(monkeypatch):
@@ -41,12 +42,24 @@ def test_rows_keep_their_order_across_chunks(monkeypatch):
 
 
 def test_running_out_of_memory_shrinks_the_batch():
-    assert encoder(with_room_for(100)).encode(TEXTS)[:, 0].tolist() == WORDS.tolist()
+    cramped = encoder(with_room_for(100))
+    assert cramped.encode(TEXTS)[:, 0].tolist() == WORDS.tolist()
+    assert cramped.batch_tokens <= 200
 
 
 def test_no_room_for_one_text_is_a_clear_error():
     with pytest.raises(ModelError, match="no memory for one text"):
-        encoder(with_room_for(5)).encode(TEXTS)
+        encoder(with_room_for(100)).encode(pa.array(["the " * 150]))
+
+
+def no_kernel(tokens):
+    raise RuntimeError("no kernel image is available")
+
+
+@pytest.mark.parametrize(("fast", "cause"), [(no_kernel, "no kernel"), (lambda t: count_words(t) * 1.1, "not exact")])
+def test_a_faulty_fast_path_is_not_used(fast, cause, caplog):
+    assert encoder(fast).encode(TEXTS)[:, 0].tolist() == WORDS.tolist()
+    assert cause in caplog.text
 
 
 def test_an_overflow_falls_back_to_full_precision():
