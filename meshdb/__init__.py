@@ -17,6 +17,7 @@ def open(path: str | Path | None = None, *, memory_limit: str | None = None, thr
     """The warehouse in that folder, else in $MESHDB_WAREHOUSE, else in ./warehouse.
 
     It holds no connection, so there is nothing to close. The folder is made by the first verb that writes.
+    `memory_limit` is DuckDB's. `threads` also limits torch, BLAS and Arrow, for the whole process.
     """
     # Imported here, so that meshdb.models loads on hosts without DuckDB.
     from meshdb.api.database import MeshDB

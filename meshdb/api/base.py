@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from meshdb.errors import InputError
+from meshdb.threads import limit_threads
 from meshdb.warehouse import Warehouse
 from meshdb.warehouse.session import Values
 
@@ -20,6 +21,8 @@ class Verbs:
     ) -> None:
         if threads is not None and threads < 1:
             raise InputError(f"--threads must be 1 or more, not {threads}")
+        if threads:
+            limit_threads(threads)
         folder = Path(path or os.environ.get("MESHDB_WAREHOUSE") or "warehouse").expanduser().absolute()
         if folder.name == "mesh.duckdb" and not folder.is_dir():
             folder = folder.parent

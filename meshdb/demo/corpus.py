@@ -31,7 +31,9 @@ class Corpus:
 
     def __post_init__(self) -> None:
         self._chance = random.Random(self.seed)
-        stems = ["".join(parts) for parts in product(["Ba", "Do", "Fe", "Ki", "Lu", "Mo"], ["ra", "ne", "vo", "ti"], "xlmn")]
+        stems = [
+            "".join(parts) for parts in product(["Ba", "Do", "Fe", "Ki", "Lu", "Mo"], ["ra", "ne", "vo", "ti"], "xlmn")
+        ]
         self._chance.shuffle(stems)
         self.topics = [[f"{stems.pop()} {topic}" for _ in range(_PER_TOPIC)] for topic in _TOPICS]
         self.moved, self.neglected, self.broadened, self.renamed = (topic[0] for topic in self.topics[:4])
@@ -104,7 +106,8 @@ class Corpus:
                 "journal": "Synthetic Journal",
                 "title": f"Synthetic article {pmid}",
                 "abstractText": " ".join(
-                    _MENTIONS[(pmid + place) % len(_MENTIONS)].format(name.lower()) for place, name in enumerate(mentions)
+                    _MENTIONS[(pmid + place) % len(_MENTIONS)].format(name.lower())
+                    for place, name in enumerate(mentions)
                 ),
                 "meshMajor": [self._name_in(mesh_year, name) for name in headings],
             }

@@ -54,17 +54,21 @@ class Warehouse:
             return
         with self.exclusively("create"):
             if not self.database.exists():
+                for leftover in self.folder.glob(f".{self.database.name}.*"):
+                    leftover.unlink()
                 with replacing(self.database) as new, self._connected(new, write=True) as session:
                     session.execute("BEGIN")
                     upgrade(session, 0)
                     session.execute("COMMIT; CHECKPOINT")
 
     @contextmanager
-    def read(self) -> Iterator[Session]:
+    def read(self, *, needs_views: bool = True) -> Iterator[Session]:
         """A read-only session. Without a warehouse, an empty one in memory stands in, and nothing is created."""
         if not self.database.exists():
             with self._connected(None, write=False) as session:
-                upgrade(session, 0)
+                if needs_views:  # installing them takes most of a second
+                    upgrade(session, 0)
+                session.execute("BEGIN READ ONLY")
                 yield session
             return
         with self._connected(self.database, write=False) as session:
@@ -128,6 +132,12 @@ class Warehouse:
             yield folder
             shutil.rmtree(folder, ignore_errors=True)
 
+    def discard_workspace(self, job: str) -> None:
+        """Remove the checkpoints of a job whose result is stored, or no longer wanted."""
+        if (self.folder / "work" / job).exists():
+            with self.workspace(job):
+                pass
+
     @contextmanager
     def _connected(self, file: Path | None, *, write: bool) -> Iterator[Session]:
         scratch = self.folder if file and os.access(self.folder, os.W_OK) else Path(tempfile.gettempdir())
@@ -135,6 +145,9 @@ class Warehouse:
             "memory_limit": self.memory_limit or DEFAULT_MEMORY_LIMIT,
             "temp_directory": str(scratch / f".spill-{uuid.uuid4().hex}"),
             "python_enable_replacements": False,
+            # A view in someone else's warehouse must not fetch an extension, or reach the network through one.
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
         }
         try:
             connection = duckdb.connect(config=config | ({"threads": self.threads} if self.threads else {}))

@@ -1,5 +1,8 @@
 """Reading article files: small ones several at a time in worker processes, large ones as a stream."""
 
+import os
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
@@ -10,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
+from loky import ProcessPoolExecutor
 
 from meshdb.readers.format import ReadOptions
 from meshdb.stages.load.plan import Job
@@ -27,9 +31,7 @@ def read_articles(
     if workers < 2 or len(small) < 2 or sum(job.source.path.stat().st_size for job in small) < _LEAST_WORTH_WORKERS:
         small.clear()
     # loky, unlike multiprocessing, does not run the caller's script again in each worker.
-    from loky import ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(min(workers, len(small))) if small else None
+    pool = ProcessPoolExecutor(min(workers, len(small)), initializer=_end_with_parent) if small else None
     started: deque[tuple[Job, Future[list[pa.RecordBatch]]]] = deque()
     try:
         for job in jobs:
@@ -42,6 +44,18 @@ def read_articles(
     finally:
         if pool:
             pool.shutdown(kill_workers=True)
+
+
+def _end_with_parent() -> None:
+    """A worker would otherwise wait for ever for a loader that was killed."""
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _when_ready(future: Future[list[pa.RecordBatch]]) -> Iterator[pa.RecordBatch]:

@@ -1,12 +1,13 @@
 """The load stage."""
 
 import logging
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+
+from loky import cpu_count
 
 from meshdb.errors import InputError, MeshdbError
 from meshdb.progress import progress_bar
@@ -130,7 +131,7 @@ def _load_articles(
     with warehouse.read() as session:
         has_tables = any(job.format.name == "table" for job in jobs)
         options = ReadOptions(jobs[0].options.columns, vocabulary.known_names(session) if has_tables else frozenset())
-    workers = warehouse.threads or os.cpu_count() or 1
+    workers = warehouse.threads or cpu_count()
     with TextWriter(warehouse) as texts, closing(read_articles(jobs, options, workers, progress.on_read)) as files:
         for snapshot, group in groupby(files, key=lambda file: str(file[0].snapshot)):
             loader = SnapshotLoader(warehouse, snapshot, workspace, texts)

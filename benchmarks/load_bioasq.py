@@ -1,0 +1,67 @@
+"""A BioASQ dump into DuckDB: meshdb beside json.load and pandas. Then two more snapshots of it, and the study views."""
+
+import argparse
+import shutil
+import tempfile
+from pathlib import Path
+
+from benchmarks.processes import DATA, large_dump, meshdb, python, typical
+
+WITH_PANDAS = """
+import json, sys, duckdb, pandas
+with open(sys.argv[1], encoding="cp1252") as file:
+    articles = pandas.DataFrame(json.load(file)["articles"])
+with duckdb.connect(sys.argv[2]) as connection:
+    connection.execute("CREATE TABLE stored AS FROM articles")
+"""
+STUDY_VIEWS = [
+    "snapshots",
+    "articles",
+    "headings",
+    "descriptors",
+    "year_articles",
+    "year_sizes",
+    "descriptor_counts",
+    "descriptor_usage",
+    "study_descriptors",
+    "cooccurrence_sets",
+    "cooccurrence_drift",
+    "cooccurrence_distribution",
+    "drift_comparison",
+]
+
+
+def megabytes(file: Path) -> str:
+    return f"{file.stat().st_size / 1e6:6.0f} MB on disk"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--articles", type=int, default=1_000_000)
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--load-only", action="store_true")
+    options = parser.parse_args()
+    dump = large_dump(options.articles)
+    with tempfile.TemporaryDirectory(dir=DATA) as scratch:
+        warehouse, theirs = Path(scratch, "warehouse"), Path(scratch, "pandas.duckdb")
+        ours, alternative = [], []
+        for _ in range(options.runs):
+            theirs.unlink(missing_ok=True)
+            shutil.rmtree(warehouse, ignore_errors=True)
+            alternative.append(python("-c", WITH_PANDAS, dump, theirs))
+            ours.append(meshdb(warehouse, "load", dump))
+        print(f"{options.articles:,} articles, median of {options.runs}")
+        print(f"{'json.load, pandas, DuckDB':28}{typical(alternative)} {megabytes(theirs)}")
+        print(f"{'meshdb load':28}{typical(ours)} {megabytes(warehouse / 'mesh.duckdb')}")
+        print(f"{typical(alternative).seconds / typical(ours).seconds:.2f} times as fast", flush=True)
+        if options.load_only:
+            return
+        for year in (2021, 2022):
+            cost = meshdb(warehouse, "load", f"{dump}={year}")
+            print(f"{f'again as MeSH {year}':28}{cost} {megabytes(warehouse / 'mesh.duckdb')}")
+        for view in STUDY_VIEWS:
+            print(f"{view:28}{meshdb(warehouse, 'sql', f'SELECT bit_xor(hash(COLUMNS(*))) FROM {view}')}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
