@@ -1,10 +1,12 @@
-"""Writing a file so that it is whole or absent."""
+"""Writing a file so that it is whole or absent, and telling whether it has changed."""
 
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import xxhash
 
 
 @contextmanager
@@ -18,3 +20,13 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def digest_of(path: Path, on_read: Callable[[int], object] = int) -> str:
+    """XXH3-128 of the file. `on_read` is told the size of each block."""
+    hasher = xxhash.xxh3_128()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            hasher.update(block)
+            on_read(len(block))
+    return hasher.hexdigest()

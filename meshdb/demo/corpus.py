@@ -7,7 +7,6 @@ from itertools import product
 from pathlib import Path
 
 YEARS = range(2015, 2020)
-ARTICLES_A_YEAR = 2400
 NEW_RELEASE = 2019
 
 _TOPICS = ["Kinase", "Syndrome", "Virus", "Therapy", "Receptor", "Imaging"]
@@ -27,6 +26,7 @@ class Plant:
 @dataclass
 class Corpus:
     seed: int = 0
+    articles_a_year: int = 2400
     articles: list[tuple[int, int, list[str], list[str]]] = field(init=False)  # pmid, year, mentions, headings
 
     def __post_init__(self) -> None:
@@ -40,7 +40,7 @@ class Corpus:
         self.former_name = f"{stems.pop()} {_TOPICS[3]}"
         self.hosts = {f"{stems.pop()} {_TOPICS[topic]}": self.topics[topic][0] for topic in (4, 5)}
         self.articles = [
-            self._article(year * 100_000 + number, year) for year in YEARS for number in range(ARTICLES_A_YEAR)
+            self._article(year * 100_000 + number, year) for year in YEARS for number in range(self.articles_a_year)
         ]
 
     @property

@@ -6,10 +6,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from meshdb.errors import InputError, ModelError
-from meshdb.files import replacing
+from meshdb.files import digest_of, replacing
 from meshdb.stages.refresh import refresh
 from meshdb.warehouse import Session, Warehouse
 
+_CHECKSUMS = "checksums.txt"
 SCORE_FLOOR = 0.05
 
 
@@ -72,13 +73,22 @@ def place_model_files(warehouse: Warehouse, trained: Path, model: Model) -> None
 
     The workspace keeps its copy until then, so a kill at any moment loses no training.
     """
-    shutil.copytree(trained, model.path_in(warehouse), dirs_exist_ok=True, copy_function=_copy_if_absent)
+    folder = model.path_in(warehouse)
+    if not is_whole(folder):
+        shutil.rmtree(folder, ignore_errors=True)
+        shutil.copytree(trained, folder)
+        with replacing(folder / _CHECKSUMS) as temporary:
+            temporary.write_text(_checksums(trained), "utf-8")
 
 
-def _copy_if_absent(source: str, target: str) -> None:
-    if not Path(target).exists():
-        with replacing(Path(target)) as temporary:
-            shutil.copyfile(source, temporary)
+def is_whole(folder: Path) -> bool:
+    """Whether a model's folder holds exactly the files that it was stored with."""
+    return (folder / _CHECKSUMS).is_file() and (folder / _CHECKSUMS).read_bytes() == _checksums(folder).encode()
+
+
+def _checksums(folder: Path) -> str:
+    files = sorted(file for file in folder.rglob("*") if file.is_file() and file.name[0] != "." and file.name != _CHECKSUMS)
+    return "; ".join(f"{digest_of(file)} {file.relative_to(folder).as_posix()}" for file in files)
 
 
 def delete_unused_model_files(warehouse: Warehouse) -> None:

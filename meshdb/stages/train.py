@@ -62,9 +62,12 @@ def train(
         rows = session.arrow(stage_sql("training_rows"), values)
         floor = min(registry.SCORE_FLOOR, session.value("SELECT threshold FROM settings"))
         digest = _digest(recipe, labels, rows, floor)
-        if session.value("SELECT count(*) FROM stored_models WHERE model = ? AND digest = ?", [name, digest]):
-            log.info("model %s is current", name)
-            return name
+        is_stored = session.value("SELECT count(*) FROM stored_models WHERE model = ? AND digest = ?", [name, digest])
+    model = Model(name, options.classifier, digest, recipe["encoder"], selection.year, score_floor=floor, folder=digest)
+    if is_stored and registry.is_whole(model.path_in(warehouse)):
+        log.info("model %s is current", name)
+        warehouse.discard_workspace(f"train-{digest}")  # left if the last run was killed just after it committed
+        return name
     if len(rows) < 2:
         raise WarehouseError(f"{selection.year} has {len(rows)} article(s) with a text to train on; try another --year")
     held = min(math.ceil(len(rows) * selection.holdout), len(rows) - 1)
@@ -73,7 +76,6 @@ def train(
         "training %s on %s articles of %d and %d descriptors; %s more are held out",
         *(name, f"{len(examples):,}", selection.year, len(labels), f"{held:,}"),
     )
-    model = Model(name, options.classifier, digest, recipe["encoder"], selection.year, score_floor=floor, folder=digest)
     with warehouse.workspace(f"train-{digest}") as workspace:
         train_classifier(examples, len(labels), options, workspace)
         scores = _scores(workspace, held_out, floor)

@@ -76,3 +76,8 @@ def migrations() -> list[tuple[int, str]]:
 @cache
 def stage_sql(name: str) -> str:
     return (_ROOT / "stages" / f"{name}.sql").read_text("utf-8")
+
+
+def checks() -> list[str]:
+    """Queries for (subject, count) of a broken invariant. Their first two lines name it and its remedy."""
+    return [file.read_text("utf-8") for file in sorted((_ROOT / "checks").glob("*.sql"))]

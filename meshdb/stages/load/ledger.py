@@ -2,14 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-
-import xxhash
 
 from meshdb.errors import InputError
+from meshdb.files import digest_of
 from meshdb.progress import progress_bar
-from meshdb.readers.source import BLOCK_BYTES
 from meshdb.stages.load.plan import Job
 from meshdb.warehouse import Session
 
@@ -35,19 +31,10 @@ class FileSummary:
 
 
 def digests_of(jobs: Sequence[Job]) -> list[str]:
-    total = sum(path.stat().st_size for path in {job.source.path for job in jobs})
-    with progress_bar("checking files", total, "B") as bar:
-
-        @cache
-        def digest_on_disk(path: Path) -> str:
-            hasher = xxhash.xxh3_128()
-            with path.open("rb") as file:
-                while block := file.read(BLOCK_BYTES):
-                    hasher.update(block)
-                    bar.update(len(block))
-            return hasher.hexdigest()
-
-        return ["/".join(filter(None, [digest_on_disk(job.source.path), job.source.member])) for job in jobs]
+    paths = {job.source.path for job in jobs}
+    with progress_bar("checking files", sum(path.stat().st_size for path in paths), "B") as bar:
+        on_disk = {path: digest_of(path, bar.update) for path in paths}
+    return ["/".join(filter(None, [on_disk[job.source.path], job.source.member])) for job in jobs]
 
 
 def identity(job: Job, digest: str) -> tuple[object, ...]:
