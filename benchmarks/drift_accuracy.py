@@ -143,7 +143,7 @@ def f1_draw(corpus: Corpus, rng: np.random.Generator) -> Iterator[dict[str, obje
     before = year(prevalence, recall, fallout)
     for case, later_fallout, decayed in [
         ("prevalence alone", fallout, 0),
-        ("prevalence, false alarms following it", false_alarms * growth / (1 - prevalence * growth), 0),
+        ("prevalence, false alarms following it", np.minimum(false_alarms * growth / (1 - prevalence * growth), 1), 0),
         ("prevalence, and recall halved for 50", fallout, plants.PLANTED),
     ]:
         truth = rng.permutation(len(prevalence)) < decayed

@@ -21,8 +21,9 @@ def read_label_sets(path: Path) -> tuple[csr_array, list[str]]:
     lists = pq.read_table(path, columns=["mesh_ui"])["mesh_ui"].combine_chunks()
     encoded = lists.flatten().dictionary_encode()
     order = np.argsort(-np.bincount(encoded.indices), kind="stable")
-    ids = pa.ListArray.from_arrays(lists.offsets, np.argsort(order)[encoded.indices])
-    return incidence(ids, len(order) + SPARE_IDS).minimum(1), encoded.dictionary.take(order).to_pylist()
+    labels = pa.ListArray.from_arrays(lists.offsets, encoded.indices)
+    articles = incidence(labels, np.argsort(order), len(order) + SPARE_IDS)
+    return articles.minimum(1), encoded.dictionary.take(order).to_pylist()
 
 
 def deal(articles: csr_array, rng: np.random.Generator, later: float | Floats = 0.5) -> tuple[csr_array, csr_array]:
@@ -129,7 +130,7 @@ def synthetic_year(articles: csr_array, rng: np.random.Generator, size: int) -> 
     Real sets are drawn with weights that differ by year, so that thousands of descriptors drift, and a quarter of
     their headings are swapped for others, so that distinct pairs keep growing with the size as real ones do.
     """
-    weights = rng.gamma(4, size=articles.shape[0])
+    weights = np.exp(articles @ rng.normal(0, 0.12, articles.shape[1]))
     year = articles[rng.choice(articles.shape[0], size, p=weights / weights.sum())]
     swapped = rng.random(year.nnz) < 0.25
     year.indices[swapped] = rng.choice(articles.indices, np.count_nonzero(swapped))

@@ -15,8 +15,8 @@ class TextEvidence:
 
     gained: float  # articles that the heading gained beyond its expected count; negative if lost
     mention_rate: float  # the share of the heading's articles whose text names it
-    mentions_from: int
-    mentions_to: int
+    mentions_from: float
+    mentions_to: float
     growths: Sequence[float]  # the ratios of mentions to expect if nothing changed, by each measure of size
 
     def verdict(self) -> str:
@@ -37,33 +37,38 @@ class TextEvidence:
 class ThesaurusChange:
     """Something that MeSH changed at the time of an alert."""
 
+    release: int
     relation: str  # to the alerted descriptor: itself, parent, child, successor or neighbor
-    change: str  # added, removed, moved, scope note or annotation
+    name: str  # of the changed descriptor
+    change: str  # added, removed, renamed, moved, scope_note or annotation
     gained: float  # articles that the changed descriptor gained; negative if lost
     alerted: bool  # whether it has an alert of its own for the same years
 
 
-@dataclass(frozen=True)
-class Cause:
-    name: str
-    change: ThesaurusChange | None = None  # what a vocabulary change was
+def likely_cause(
+    is_echo: bool, gained: float, text: TextEvidence, changes: Sequence[ThesaurusChange]
+) -> tuple[str, ThesaurusChange | None]:
+    """The cause, and the change to blame if it is the vocabulary. `gained` is the descriptor's own gain in articles.
 
-
-def likely_cause(is_echo: bool, text: TextEvidence, changes: Sequence[ThesaurusChange]) -> Cause:
-    """MeSH edits thousands of records a year, so an edit alone proves nothing: the counts must bear it out."""
+    MeSH edits thousands of records a year, so an edit alone proves nothing: the counts must bear it out.
+    """
     if is_echo:
-        return Cause(ECHO)
+        return ECHO, None
+    # Its company can change while its count holds; then nothing was handed over.
+    count_moved = abs(gained) >= abs(text.gained) / 2
     for change in changes:
-        if change.relation == "itself" and change.change == ("added" if text.gained > 0 else "removed"):
-            return Cause(VOCABULARY, change)
+        if count_moved and change.relation == "itself" and change.change == ("added" if gained > 0 else "removed"):
+            return VOCABULARY, change
     verdict = text.verdict()
     if verdict == LITERATURE:
-        return Cause(LITERATURE)
-    if handovers := [change for change in changes if _is_handover(change, text.gained)]:
-        return Cause(VOCABULARY, max(handovers, key=lambda change: abs(change.gained)))
-    if verdict == INDEXING and (edits := [change for change in changes if _is_telling_edit(change)]):
-        return Cause(VOCABULARY, min(edits, key=lambda change: (change.relation != "itself", change.change)))
-    return Cause(verdict)
+        return LITERATURE, None
+    if handovers := [change for change in changes if count_moved and _is_handover(change, gained)]:
+        return VOCABULARY, max(handovers, key=lambda change: (abs(change.gained), change.name))
+    # Texts hardly ever name the likes of Molecular Sequence Data. Then only new instructions to indexers will do.
+    edits = [edit for edit in changes if _is_telling_edit(edit) and (verdict == INDEXING or edit.change == "annotation")]
+    if edits:
+        return VOCABULARY, min(edits, key=lambda edit: (edit.relation != "itself", edit.change, edit.name, edit.release))
+    return verdict, None
 
 
 def _is_handover(change: ThesaurusChange, gained: float) -> bool:
@@ -78,5 +83,5 @@ def _is_handover(change: ThesaurusChange, gained: float) -> bool:
 def _is_telling_edit(change: ThesaurusChange) -> bool:
     """An edit to its own record, or to the instructions of a relative whose indexing changed too."""
     if change.relation == "itself":
-        return change.change in ("moved", "scope note", "annotation")
-    return change.alerted and change.change in ("scope note", "annotation")
+        return change.change in ("moved", "scope_note", "annotation")
+    return change.alerted and change.change in ("scope_note", "annotation")

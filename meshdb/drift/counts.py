@@ -15,11 +15,11 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 
-def incidence(lists: pa.Array | pa.ChunkedArray, width: int) -> csr_array:
-    """Articles by descriptors, from each article's list of distinct ids below `width`."""
+def incidence(lists: pa.Array | pa.ChunkedArray, columns: NDArray[np.integer], width: int) -> csr_array:
+    """Articles by descriptors, from each article's list of labels. `columns` gives each label's descriptor."""
     if isinstance(lists, pa.ChunkedArray):
         lists = lists.combine_chunks()
-    ids = lists.flatten().to_numpy().astype(np.int32)
+    ids = columns.astype(np.int32)[lists.flatten().to_numpy()]
     starts = np.zeros(len(lists) + 1, np.int32)
     np.cumsum(lists.value_lengths().fill_null(0).to_numpy(), out=starts[1:])
     return csr_array((np.ones(len(ids), np.int32), ids, starts), shape=(len(lists), width))

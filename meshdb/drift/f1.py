@@ -31,16 +31,16 @@ class Confusion:
     fn: Floats
 
     @property
-    def positives(self) -> Floats:
+    def uses(self) -> Floats:
         return self.tp + self.fn
 
     @property
     def negatives(self) -> Floats:
-        return self.articles - self.positives
+        return self.articles - self.uses
 
     @property
     def f1(self) -> Floats:
-        return 2 * self.tp / (self.tp + self.fp + self.positives)
+        return 2 * self.tp / (self.tp + self.fp + self.uses)
 
     def of(self, descriptors: Flags) -> "Confusion":
         return Confusion(self.articles, self.tp[descriptors], self.fp[descriptors], self.fn[descriptors])
@@ -57,7 +57,7 @@ def f1_tests(before: Confusion, after: Confusion, among: Flags, false_discovery_
     A rarer descriptor has a lower F1 if false alarms come from articles at large, and the same F1 if they come from
     its own topic. So F1 must move both as measured and with the two years set to one prevalence, the same way.
     """
-    tested = among & (np.minimum(before.positives, after.positives) >= MIN_ARTICLES)
+    tested = among & (np.minimum(before.uses, after.uses) >= MIN_ARTICLES)
     before, after = before.of(tested), after.of(tested)
     measured, standardised = _measured_z(before, after), _standardised_change(before, after)
     effect = after.f1 - before.f1
@@ -73,8 +73,8 @@ def f1_tests(before: Confusion, after: Confusion, among: Flags, false_discovery_
         effect_low=low,
         effect_high=high,
         q_value=q,
-        articles_from=before.positives,
-        articles_to=after.positives,
+        articles_from=before.uses,
+        articles_to=after.uses,
         value_from=before.f1,
         value_to=after.f1,
     )
@@ -88,20 +88,20 @@ def _pooled_share(counts: tuple[Floats, Floats], totals: tuple[Floats, Floats]) 
 
 def _measured_z(before: Confusion, after: Confusion) -> Floats:
     """The two-proportion test of the Jaccard index."""
-    union_before, union_after = before.positives + before.fp, after.positives + after.fp
+    union_before, union_after = before.uses + before.fp, after.uses + after.fp
     _, variance = _pooled_share((before.tp, after.tp), (union_before, union_after))
     return (after.tp / union_after - before.tp / union_before) / np.sqrt(variance)
 
 
 def _standardised_change(before: Confusion, after: Confusion) -> tuple[Floats, Floats]:
     """The change in F1 had both years the pooled prevalence, and its standard error by the delta method."""
-    odds = (before.negatives + after.negatives) / (before.positives + after.positives)
+    odds = (before.negatives + after.negatives) / (before.uses + after.uses)
 
     def f1(year: Confusion) -> Floats:
-        recall = year.tp / year.positives
+        recall = year.tp / year.uses
         return 2 * recall / (1 + recall + odds * year.fp / np.maximum(year.negatives, 1))
 
-    recall, recall_variance = _pooled_share((before.tp, after.tp), (before.positives, after.positives))
+    recall, recall_variance = _pooled_share((before.tp, after.tp), (before.uses, after.uses))
     fallout, fallout_variance = _pooled_share((before.fp, after.fp), (before.negatives, after.negatives))
     spread = (1 + odds * fallout) ** 2 * recall_variance + (odds * recall) ** 2 * fallout_variance
     return f1(after) - f1(before), 2 * np.sqrt(spread) / (1 + recall + odds * fallout) ** 2

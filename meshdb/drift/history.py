@@ -13,11 +13,11 @@ from meshdb.drift.context import context_tests
 from meshdb.drift.counts import Flags, Floats, YearCounts, shared_articles, uses_of
 from meshdb.drift.f1 import Confusion, f1_tests
 from meshdb.drift.shapes import shapes
-from meshdb.drift.significance import CHANGED
+from meshdb.drift.significance import CHANGED, TOO_FEW, findings
 from meshdb.drift.usage import usage_tests
 from meshdb.progress import progress_bar
 
-Year = TypeVar("Year")
+Year = TypeVar("Year", YearCounts, Confusion)
 Signal = Callable[[Year, Year, Flags, float], pl.DataFrame]
 Span = tuple[int, int]
 
@@ -58,7 +58,7 @@ def f1_drift(scores: Mapping[int, Confusion], false_discovery_rate: float, span:
     own = found.filter(IS_ALERT)["descriptor"].to_numpy()
 
     def share(year: int) -> tuple[Floats, Floats]:
-        return scores[year].tp[own], (scores[year].positives + scores[year].fp)[own]
+        return scores[year].tp[own], (scores[year].uses + scores[year].fp)[own]
 
     return _with_shapes(found, years, share)
 
@@ -90,15 +90,21 @@ def _compare(
                 found = test(before, after, unalerted[signal] | (not slow), false_discovery_rate)
                 if not slow:
                     unalerted[signal][found.filter(IS_ALERT)["descriptor"].to_numpy()] = False
+                    found = pl.concat([found, _untested(found, before.uses, after.uses)])
                 frames.append(
-                    found.with_columns(year_from=year_from, year_to=year_to, signal=pl.lit(signal), slow=slow)
+                    found.with_columns(year_from=year_from, year_to=year_to, signal=pl.lit(signal), is_slow=slow)
                 )
             progress.update()
     # One slow drift is one alert, over the longest span that shows it.
-    found = pl.concat(frames).filter(IS_ALERT | ~pl.col("slow"))
+    found = pl.concat(frames).filter(IS_ALERT | ~pl.col("is_slow"))
     return found.filter(
-        ~pl.col("slow") | (pl.col("year_to") == pl.col("year_to").max().over("descriptor", "signal", "slow"))
+        ~pl.col("is_slow") | (pl.col("year_to") == pl.col("year_to").max().over("descriptor", "signal", "is_slow"))
     )
+
+
+def _untested(found: pl.DataFrame, before: Floats, after: Floats) -> pl.DataFrame:
+    rare = np.setdiff1d(np.flatnonzero(before + after), found["descriptor"].to_numpy())
+    return findings(descriptor=rare, articles_from=before[rare], articles_to=after[rare]).with_columns(status=pl.lit(TOO_FEW))
 
 
 def _with_shapes(

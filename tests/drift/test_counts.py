@@ -10,7 +10,7 @@ articles = st.lists(st.lists(st.integers(0, WIDTH - 1), unique=True), min_size=1
 
 
 def matrix(sets):
-    return incidence(pa.array(sets, pa.list_(pa.int32())), WIDTH)
+    return incidence(pa.array(sets, pa.list_(pa.int32())), np.arange(WIDTH), WIDTH)
 
 
 @given(articles)
@@ -32,4 +32,4 @@ def test_shared_articles_equal_a_plain_count(sets, pairs):
 
 def test_chunks_slices_and_nulls_keep_their_rows():
     lists = pa.chunked_array([pa.array([[5], [0, 2], None]).slice(1), pa.array([[1]])])
-    assert incidence(lists, WIDTH).toarray()[:, :3].tolist() == [[1, 0, 1], [0, 0, 0], [0, 1, 0]]
+    assert incidence(lists, np.arange(WIDTH), WIDTH).toarray()[:, :3].tolist() == [[1, 0, 1], [0, 0, 0], [0, 1, 0]]

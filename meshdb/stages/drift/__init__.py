@@ -1,0 +1,1 @@
+"""The significance stage, and explanations of what it found."""

@@ -1,0 +1,15 @@
+-- One row per set of alerts, the headings' or a model's: a digest of what it would be made from now.
+CREATE VIEW alert_inputs AS
+WITH articles AS (SELECT string_agg(digest, ' ' ORDER BY year) AS digest FROM year_parts),
+vocabulary AS (
+    SELECT string_agg(digest || options, ' ' ORDER BY digest, options) AS digest FROM stored_files WHERE snapshot_id IS NULL
+)
+SELECT
+    'alerts' AS stage, 'headings' AS subject,
+    md5(concat_ws(' ', articles.digest, study_inputs.digest, vocabulary.digest, false_discovery_rate)) AS inputs
+FROM articles, vocabulary, study_inputs, settings
+WHERE EXISTS (FROM year_pairs)
+UNION ALL
+SELECT 'f1 alerts', model, md5(concat_ws(' ', f1_inputs, false_discovery_rate))
+FROM model_inputs, settings
+WHERE EXISTS (FROM year_pairs);
