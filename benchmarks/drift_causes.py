@@ -20,7 +20,7 @@ from tests.formats import Article, Descriptor, write_bioasq, write_mesh_xml
 
 EARLIER, LATER = 2018, 2019
 PER_KIND = 6
-TARGET_ARTICLES = range(200, 700)  # over both years
+SIZES = [range(200, 1000), range(100, 200)]  # a target's articles a year
 EXPECTED = {
     "a new descriptor takes 60%": "vocabulary",
     "a new annotation removes 60%": "vocabulary",
@@ -84,20 +84,30 @@ def read_corpus(data: Path) -> tuple[list[Article], dict[str, Descriptor]]:
     return articles, {descriptor.name: descriptor for descriptor in release.values()}
 
 
-def trial(articles: list[Article], release: dict[str, Descriptor], rng: np.random.Generator) -> list[dict[str, str]]:
+def trial(
+    articles: list[Article], release: dict[str, Descriptor], size: range, in_literature: bool, rng: np.random.Generator
+) -> list[dict[str, str]]:
+    """The literature has a trial of its own, since fewer articles on one subject are truly fewer on its neighbours."""
     years = rng.choice([EARLIER, LATER], len(articles))
-    dealt = [replace(articles[i], year=int(years[i]), headings=list(articles[i].headings)) for i in rng.permutation(len(articles))]
-    edited = {name: replace(each, scope_note="Reworded.") if rng.random() < 0.05 else each for name, each in release.items()}
+    dealt = [
+        replace(articles[i], year=int(years[i]), headings=list(articles[i].headings))
+        for i in rng.permutation(len(articles))
+    ]
+    edited = {
+        name: replace(each, scope_note="Reworded.") if rng.random() < 0.05 else each for name, each in release.items()
+    }
     plot = Plot([article for article in dealt if article.year == LATER], edited, rng)
     uses = Counter(name for article in articles for name in article.headings)
-    candidates = sorted(name for name, count in uses.items() if count in TARGET_ARTICLES)
+    candidates = sorted(name for name, count in uses.items() if count // 2 in size)
     targets = rng.choice(candidates, (PER_KIND, len(EXPECTED)), replace=False).tolist()
     for host, annotated, dropped, mover, fading, visited in targets:
+        if in_literature:
+            plot.stop_writing(fading)
+            continue
         plot.hand_over(host)
         plot.annotate(annotated)
         plot.drop(dropped, 0.6)
         plot.move(mover, visited)
-        plot.stop_writing(fading)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         db = meshdb.open(folder)
@@ -111,6 +121,7 @@ def trial(articles: list[Article], release: dict[str, Descriptor], rng: np.rando
             {"planted": kind, "expected": expected, "named": db.explain(name).cause or "no alert"}
             for names in targets
             for name, (kind, expected) in zip(names, EXPECTED.items(), strict=True)
+            if (expected == "literature") == in_literature
         ]
 
 
@@ -122,13 +133,15 @@ def main() -> None:
     options = parser.parse_args()
     corpus = read_corpus(options.data)
     seeds = range(options.first_seed, options.first_seed + options.seeds)
-    rows = pl.DataFrame([row for seed in seeds for row in trial(*corpus, np.random.default_rng(seed))])
-    print("| planted | cause | named correctly | otherwise |\n| --- | --- | --- | --- |")
-    for (kind, expected), named in rows.group_by("planted", "expected", maintain_order=True):
-        counts = Counter(named["named"])
-        right = counts.pop(expected, 0)
-        wrong = ", ".join(f"{count} {name}" for name, count in counts.most_common())
-        print(f"| {kind} | {expected} | {right} of {len(named)} | {wrong} |")
+    print("| articles a year | planted | cause | named correctly | otherwise |\n| --- | --- | --- | --- | --- |")
+    for size in SIZES:
+        trials = [trial(*corpus, size, kind, np.random.default_rng(seed)) for kind in (False, True) for seed in seeds]
+        rows = pl.DataFrame([row for rows in trials for row in rows])
+        for (kind, expected), named in rows.group_by("planted", "expected", maintain_order=True):
+            counts = Counter(named["named"])
+            right = f"{counts.pop(expected, 0)} of {len(named)}"
+            wrong = ", ".join(f"{count} {name}" for name, count in counts.most_common())
+            print(f"| {size.start} to {size.stop} | {kind} | {expected} | {right} | {wrong} |", flush=True)
     print("\nThe published rule names no cause.")
 
 

@@ -38,7 +38,9 @@ def build(warehouse: Path, data: Path, releases: Path, articles: int) -> None:
             sets = synthetic_year(label_sets, rng, articles)
             headings = pa.LargeListArray.from_arrays(sets.indptr, names.gather(sets.indices).to_arrow())
             dump = Path(scratch) / "dump.json"
-            pl.DataFrame({"meshMajor": headings, "title": titles.gather(rng.integers(len(titles), size=articles))}).with_columns(
+            pl.DataFrame(
+                {"meshMajor": headings, "title": titles.gather(rng.integers(len(titles), size=articles))}
+            ).with_columns(
                 pmid=pl.int_range(pl.len()) + place * articles + 1, year=year, abstractText=pl.lit("Synthetic.")
             ).write_ndjson(dump)
             for mesh_year in {year + 1, YEARS[-1] + 1}:
@@ -75,7 +77,9 @@ def main() -> None:
         measure(warehouse, "drift")
         for descriptor in EXPLAINED:
             measure(warehouse, "explain", descriptor)
-        print(meshdb.open(warehouse).sql("SELECT signal, count(*) AS alerts FROM drift_alerts GROUP BY ALL ORDER BY ALL"))
+        print(
+            meshdb.open(warehouse).sql("SELECT signal, count(*) AS alerts FROM drift_alerts GROUP BY ALL ORDER BY ALL")
+        )
 
 
 if __name__ == "__main__":

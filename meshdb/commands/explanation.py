@@ -33,7 +33,9 @@ def print_explanation(found: Explanation) -> None:
         return found.history.filter(fact=kind)
 
     neighbors = facts("neighbor").sort("value", descending=True)
-    lines = (f"{'came' if shift > 0 else 'went'}  {text}" for shift, text in neighbors["value", "description"].iter_rows())
+    lines = (
+        f"{'came' if shift > 0 else 'went'}  {text}" for shift, text in neighbors["value", "description"].iter_rows()
+    )
     _print_section(f"Neighbours, {span}", lines, "none clearly came or went")
     events = facts("thesaurus").filter(pl.col("year_to") >= found.year_from, pl.col("year_from") <= found.year_to)
     events = events.sort(pl.col("subject") != found.descriptor, "year_to", maintain_order=True)
@@ -51,7 +53,11 @@ def print_explanation(found: Explanation) -> None:
 def _print_years(found: Explanation) -> None:
     usage = found.history.filter(fact="usage")
     distance = {year: max(found.year_from - year, year - found.year_to) for year in found.years}
-    years = sorted(sorted(found.years, key=lambda year: (year not in (found.year_from, found.year_to), distance[year]))[:_MOST_YEARS])
+    years = sorted(
+        sorted(found.years, key=lambda year: (year not in (found.year_from, found.year_to), distance[year]))[
+            :_MOST_YEARS
+        ]
+    )
 
     def row(name: str, values: pl.DataFrame, form: str, absent: float | None) -> dict[str, str | None]:
         by_year = dict.fromkeys(years, absent) | dict(values.iter_rows())

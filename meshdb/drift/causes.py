@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
+from math import log
 
 VOCABULARY, INDEXING, LITERATURE, ECHO, UNDECIDED = "vocabulary", "indexing", "literature", "echo", "undecided"
-_SURE = 2  # standard errors
+_SURE_ODDS = 4
+_HALF_AND_HALF = 0.1  # a text that followed the heading 40 to 60% of the way speaks for neither cause
 _HANDED_OVER = 1 / 3  # of the articles gained or lost
 
 
 @dataclass(frozen=True)
 class TextEvidence:
-    """Whether the articles' own words followed the heading."""
+    """Whether the articles' own words followed the heading. A mention may be a weight, not only 0 or 1."""
 
     gained: float  # articles that the heading gained beyond its expected count; negative if lost
-    mention_rate: float  # the share of the heading's articles whose text names it
+    mention_rate: float  # the mean mention in the heading's articles
     mentions_from: float
     mentions_to: float
+    squares: float  # the sum of the squared mentions in both years
     growths: Sequence[float]  # the ratios of mentions to expect if nothing changed, by each measure of size
 
     def verdict(self) -> str:
@@ -24,13 +26,14 @@ class TextEvidence:
         return verdicts.pop() if len(verdicts) == 1 else UNDECIDED
 
     def _verdict(self, growth: float) -> str:
-        """New literature brings its mentions along, and new indexing brings none. One of the two must be ruled out."""
+        """New literature brings its mentions along, and new indexing brings none."""
         if_literature = abs(self.gained) * self.mention_rate
         observed = (self.mentions_to - self.mentions_from * growth) * (1 if self.gained > 0 else -1)
-        error = sqrt((self.mentions_from + self.mentions_to + 1) * growth)
-        if observed >= if_literature / 2:
-            return LITERATURE if observed > _SURE * error else UNDECIDED
-        return INDEXING if if_literature - observed > _SURE * error else UNDECIDED
+        beyond_halfway = observed - if_literature / 2
+        log_odds = beyond_halfway * if_literature / ((self.squares + 1) * growth)
+        if abs(log_odds) < log(_SURE_ODDS) or abs(beyond_halfway) < _HALF_AND_HALF * if_literature:
+            return UNDECIDED
+        return LITERATURE if log_odds > 0 else INDEXING
 
 
 @dataclass(frozen=True)
@@ -59,15 +62,19 @@ def likely_cause(
     for change in changes:
         if count_moved and change.relation == "itself" and change.change == ("added" if gained > 0 else "removed"):
             return VOCABULARY, change
+    if handovers := [change for change in changes if count_moved and _is_handover(change, gained)]:
+        return VOCABULARY, max(handovers, key=lambda change: (abs(change.gained), change.name))
     verdict = text.verdict()
     if verdict == LITERATURE:
         return LITERATURE, None
-    if handovers := [change for change in changes if count_moved and _is_handover(change, gained)]:
-        return VOCABULARY, max(handovers, key=lambda change: (abs(change.gained), change.name))
-    # Texts hardly ever name the likes of Molecular Sequence Data. Then only new instructions to indexers will do.
-    edits = [edit for edit in changes if _is_telling_edit(edit) and (verdict == INDEXING or edit.change == "annotation")]
+    # Where the texts cannot tell, only new instructions to indexers are evidence enough.
+    edits = [
+        edit for edit in changes if _is_telling_edit(edit) and (verdict == INDEXING or edit.change == "annotation")
+    ]
     if edits:
-        return VOCABULARY, min(edits, key=lambda edit: (edit.relation != "itself", edit.change, edit.name, edit.release))
+        return VOCABULARY, min(
+            edits, key=lambda edit: (edit.relation != "itself", edit.change, edit.name, edit.release)
+        )
     return verdict, None
 
 
@@ -84,4 +91,4 @@ def _is_telling_edit(change: ThesaurusChange) -> bool:
     """An edit to its own record, or to the instructions of a relative whose indexing changed too."""
     if change.relation == "itself":
         return change.change in ("moved", "scope_note", "annotation")
-    return change.alerted and change.change in ("scope_note", "annotation")
+    return change.alerted and change.change == "annotation"

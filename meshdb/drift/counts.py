@@ -1,14 +1,11 @@
 """A year's articles as sparse counts: how often each descriptor, and each pair of them, is used."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -26,7 +23,8 @@ def incidence(lists: pa.Array | pa.ChunkedArray, columns: NDArray[np.integer], w
 
 
 def uses_of(articles: csr_array) -> Floats:
-    return np.bincount(articles.indices, minlength=articles.shape[1]).astype(np.float64)
+    """Each column's sum."""
+    return np.bincount(articles.indices, articles.data, articles.shape[1]).astype(np.float64)
 
 
 @dataclass(frozen=True)
@@ -38,22 +36,18 @@ class YearCounts:
 
     @classmethod
     def of(cls, headings: csr_array) -> "YearCounts":
-        carriers = headings.T.tocsr()
-        # Blocks of rows with equal work; scipy multiplies them without holding the interpreter's lock.
-        threads = min(os.cpu_count() or 1, 8)
-        cuts = [0, *np.searchsorted(carriers.indptr, np.arange(1, threads) * carriers.nnz / threads), carriers.shape[0]]
-        with ThreadPoolExecutor(threads) as pool:
-            blocks = list(pool.map(lambda rows: carriers[slice(*rows)] @ headings, pairwise(cuts)))
-        pairs = vstack(blocks).T.tocsr()  # transposing a symmetric matrix sorts its rows, in linear time
+        # Transposing a symmetric matrix sorts its rows, in linear time.
+        pairs = (headings.T.tocsr() @ headings).T.tocsr()
         pairs.data = pairs.data.astype(np.float32)  # exact to 16 million
         uses = uses_of(headings)
         return cls(headings.shape[0], uses, headings.T @ np.diff(headings.indptr) - uses, pairs)
 
 
 def shared_articles(first: csr_array, first_ids: Ints, second: csr_array, second_ids: Ints) -> Floats:
-    """For each pair of ids, the articles that have one in `first` and the other in `second`."""
+    """For each pair of ids, the sum of one's values in `first` over the articles that have the other in `second`."""
     carriers = first.T.tocsr()[first_ids]
     pair = np.repeat(np.arange(len(first_ids)), np.diff(carriers.indptr))
     if not len(pair):
         return np.zeros(len(first_ids))
-    return np.bincount(pair, second[carriers.indices, second_ids[pair]], len(first_ids)).astype(np.float64)
+    values = carriers.data * second[carriers.indices, second_ids[pair]]
+    return np.bincount(pair, values, len(first_ids)).astype(np.float64)

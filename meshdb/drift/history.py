@@ -1,7 +1,7 @@
 """Run the signals over a series of years: each year against the one before, and against the first for slow drift."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import TypeVar
 
@@ -29,13 +29,10 @@ def heading_drift(
 ) -> pl.DataFrame:
     """The `context` and `usage` findings for two or more years, or for `span` alone.
 
-    `read_year` gives a year's articles by descriptors. It is called twice a year, and only three years are held.
+    `read_year` gives a year's articles by descriptors. It is called twice a year, and only four years are held.
     """
-    counts = lru_cache(maxsize=3)(lambda year: YearCounts.of(read_year(year)))
     signals: dict[str, Signal[YearCounts]] = {"context": context_tests, "usage": usage_tests}
-    width = len(counts(span[0] if span else years[0]).uses)
-    found = _compare(counts, signals, width, years, false_discovery_rate, span)
-    counts.cache_clear()
+    found = _compare(lambda year: YearCounts.of(read_year(year)), signals, span or years, false_discovery_rate)
 
     alerts = found.filter(IS_ALERT)
     own, is_context = alerts["descriptor"].to_numpy(), (alerts["signal"] == "context").to_numpy()
@@ -54,7 +51,7 @@ def heading_drift(
 def f1_drift(scores: Mapping[int, Confusion], false_discovery_rate: float, span: Span | None = None) -> pl.DataFrame:
     """The `f1` findings for one model's two or more years, or for `span` alone."""
     years = sorted(scores)
-    found = _compare(scores.__getitem__, {"f1": f1_tests}, len(scores[years[0]].tp), years, false_discovery_rate, span)
+    found = _compare(scores.__getitem__, {"f1": f1_tests}, span or years, false_discovery_rate)
     own = found.filter(IS_ALERT)["descriptor"].to_numpy()
 
     def share(year: int) -> tuple[Floats, Floats]:
@@ -63,33 +60,34 @@ def f1_drift(scores: Mapping[int, Confusion], false_discovery_rate: float, span:
     return _with_shapes(found, years, share)
 
 
-def _spans(years: Sequence[int]) -> Iterator[tuple[int, int, bool]]:
-    """Each comparison and whether it is a slow one, in an order that needs three years at a time."""
-    for earlier, later in pairwise(years):
-        yield earlier, later, False
-        if earlier != years[0]:
-            yield years[0], later, True
+def _comparisons(read: Callable[[int], Year], years: Sequence[int]) -> Iterator[tuple[int, int, Year, Year, bool]]:
+    """Two years, their counts and whether the comparison is a slow one. The next year is counted meanwhile."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(read, years[1])
+        first = before = read(years[0])
+        for place, (earlier, later) in enumerate(pairwise(years), 2):
+            after = coming.result()
+            if place < len(years):
+                coming = pool.submit(read, years[place])
+            yield earlier, later, before, after, False
+            if earlier != years[0]:
+                yield years[0], later, first, after, True
+            before = after
 
 
 def _compare(
-    year: Callable[[int], Year],
-    signals: Mapping[str, Signal[Year]],
-    width: int,
-    years: Sequence[int],
-    false_discovery_rate: float,
-    span: Span | None,
+    read: Callable[[int], Year], signals: Mapping[str, Signal[Year]], years: Sequence[int], false_discovery_rate: float
 ) -> pl.DataFrame:
-    spans = [(*span, False)] if span else list(_spans(years))
     # A descriptor that has stepped differs from the first year ever after, so only the others can drift slowly.
-    unalerted = {signal: np.ones(width, bool) for signal in signals}
+    stepped: dict[str, list[int]] = {signal: [] for signal in signals}
     frames = []
-    with progress_bar("Comparing years", len(spans), "pair") as progress:
-        for year_from, year_to, slow in spans:
-            before, after = year(year_from), year(year_to)
+    with progress_bar("Comparing years", 2 * len(years) - 3, "pair") as progress:
+        for year_from, year_to, before, after, slow in _comparisons(read, years):
             for signal, test in signals.items():
-                found = test(before, after, unalerted[signal] | (not slow), false_discovery_rate)
+                among = ~np.isin(np.arange(len(before.uses)), stepped[signal] if slow else [])
+                found = test(before, after, among, false_discovery_rate)
                 if not slow:
-                    unalerted[signal][found.filter(IS_ALERT)["descriptor"].to_numpy()] = False
+                    stepped[signal] += found.filter(IS_ALERT)["descriptor"].to_list()
                     found = pl.concat([found, _untested(found, before.uses, after.uses)])
                 frames.append(
                     found.with_columns(year_from=year_from, year_to=year_to, signal=pl.lit(signal), is_slow=slow)
@@ -104,7 +102,9 @@ def _compare(
 
 def _untested(found: pl.DataFrame, before: Floats, after: Floats) -> pl.DataFrame:
     rare = np.setdiff1d(np.flatnonzero(before + after), found["descriptor"].to_numpy())
-    return findings(descriptor=rare, articles_from=before[rare], articles_to=after[rare]).with_columns(status=pl.lit(TOO_FEW))
+    return findings(descriptor=rare, articles_from=before[rare], articles_to=after[rare]).with_columns(
+        status=pl.lit(TOO_FEW)
+    )
 
 
 def _with_shapes(

@@ -27,6 +27,7 @@ CREATE TABLE drift_findings (
     mentions_from DOUBLE,
     mentions_to DOUBLE,
     mentioned_in VARCHAR,
+    by_wording BOOLEAN,
     cause_release INTEGER,
     cause_relation VARCHAR,
     cause_descriptor VARCHAR,

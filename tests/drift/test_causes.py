@@ -5,7 +5,7 @@ from meshdb.drift.causes import TextEvidence, ThesaurusChange, likely_cause
 
 def halved(mentions_to, mentions_from=1000, mention_rate=0.8, growths=(1,)):
     """A heading that lost 500 articles."""
-    return TextEvidence(-500, mention_rate, mentions_from, mentions_to, growths)
+    return TextEvidence(-500, mention_rate, mentions_from, mentions_to, mentions_from + mentions_to, growths)
 
 
 SUCCESSOR = ThesaurusChange(2016, "successor", "Name", "added", gained=400, alerted=True)
@@ -22,7 +22,11 @@ ANNOTATED = ThesaurusChange(2016, "itself", "Name", "annotation", gained=-500, a
         (halved(1010), [ANNOTATED], "vocabulary"),
         (halved(1010), [ThesaurusChange(2016, "parent", "Name", "annotation", -900, alerted=True)], "vocabulary"),
         (halved(3, 4, mention_rate=0.004), [SUCCESSOR], "vocabulary"),
-        (TextEvidence(300, 0.8, 100, 400, [1]), [ThesaurusChange(2016, "itself", "Name", "added", 300, True)], "vocabulary"),
+        (
+            TextEvidence(300, 0.8, 100, 400, 500, [1]),
+            [ThesaurusChange(2016, "itself", "Name", "added", 300, True)],
+            "vocabulary",
+        ),
         (halved(3, 4, mention_rate=0.004), [ANNOTATED], "vocabulary"),
         # Coincidences in the thesaurus
         (halved(590), [ANNOTATED], "literature"),
@@ -31,6 +35,7 @@ ANNOTATED = ThesaurusChange(2016, "itself", "Name", "annotation", gained=-500, a
         # Texts that seldom name it, and texts that lost their abstracts
         (halved(3, 4, mention_rate=0.004), [], "undecided"),
         (halved(3, 4, mention_rate=0.004), [ThesaurusChange(2016, "itself", "Name", "moved", -500, True)], "undecided"),
+        (halved(800), [], "undecided"),
         (halved(590, growths=(1, 0.6)), [], "undecided"),
     ],
 )

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from meshdb.drift.mentions import MentionFinder
+from meshdb.drift.mentions import MentionFinder, Words
 
 TERMS = pl.DataFrame(
     [
@@ -29,5 +29,10 @@ TERMS = pl.DataFrame(
     ],
 )
 def test_whole_words_in_any_case_number_or_order(text, named):
-    found = MentionFinder(TERMS, 6).find(pl.Series([text], dtype=pl.String))
+    found = MentionFinder(TERMS, 6).find(Words.of(pl.Series([text], dtype=pl.String)))
     assert found.toarray()[0].tolist() == [int(descriptor in named) for descriptor in range(6)]
+
+
+def test_a_phrase_does_not_run_from_one_text_into_the_next():
+    found = MentionFinder(TERMS, 6).find(Words.of(pl.Series(["rheumatoid", "arthritis", "", "ear"])))
+    assert found.toarray().sum(axis=1).tolist() == [0, 0, 0, 1]

@@ -64,7 +64,11 @@ def _explanation(session: Session, descriptor: str, ui: str | None, year: int | 
     else:
         # Without an alert, look at the years in which its usage moved most.
         usage = tests.filter(in_reach, signal="usage").sort(_moved_articles(), descending=True, nulls_last=True)
-        span = usage.select("year_from", "year_to").row(0) if len(usage) else [s for s in spans if year in (None, s[1])][-1]
+        span = (
+            usage.select("year_from", "year_to").row(0)
+            if len(usage)
+            else [s for s in spans if year in (None, s[1])][-1]
+        )
         cause, evidence = None, _no_alert(tests.filter(in_reach))
     history = session.frame(
         stage_sql("explain_descriptor"), {"descriptor": descriptor, "year_from": span[0], "year_to": span[1]}
@@ -79,12 +83,23 @@ def _moved_articles() -> pl.Expr:
     """About how many articles a finding concerns, which compares across signals."""
     share_moved = (pl.col("articles_to") - pl.col("articles_to") / (1 + pl.col("effect"))).abs()
     larger = pl.max_horizontal("articles_from", "articles_to")
-    return pl.when(signal="usage").then(share_moved.fill_nan(None)).otherwise(pl.col("effect").abs() * larger).fill_null(larger)
+    return (
+        pl.when(signal="usage")
+        .then(share_moved.fill_nan(None))
+        .otherwise(pl.col("effect").abs() * larger)
+        .fill_null(larger)
+    )
 
 
 def _leading_alert(alerts: pl.DataFrame) -> dict[str, Any] | None:
     """The alert that concerns the most articles. Its headings come before a model, and a lasting change before a blip."""
-    ranked = alerts.sort(pl.col("signal") != "f1", pl.col("shape").ne_missing("blip"), _moved_articles(), descending=True, maintain_order=True)
+    ranked = alerts.sort(
+        pl.col("signal") != "f1",
+        pl.col("shape").ne_missing("blip"),
+        _moved_articles(),
+        descending=True,
+        maintain_order=True,
+    )
     return ranked.row(0, named=True) if len(ranked) else None
 
 

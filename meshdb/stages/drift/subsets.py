@@ -44,14 +44,16 @@ class Subsets:
             found = session.arrow(f"SELECT labels {_RECORDS}", {"year": year, "method": self._method})
         return incidence(found["labels"], self._id_of_label, len(self.descriptors))
 
-    def headings_and_texts(self, year: int, with_abstracts: bool) -> tuple[csr_array, pl.Series]:
+    def headings_and_texts(self, year: int, with_abstracts: bool) -> tuple[csr_array, pl.DataFrame]:
+        """The same, with each article's pmid and text."""
         text = "concat_ws(' | ', title, abstract)" if with_abstracts else "title"
         with self.reading() as session:
             found = session.arrow(
-                f"SELECT labels, {text} AS text FROM ({_RECORDS}) LEFT JOIN texts USING (pmid, text_id)",
+                f"SELECT labels, pmid, {text} AS text FROM ({_RECORDS}) LEFT JOIN texts USING (pmid, text_id)",
                 {"year": year, "method": self._method},
             )
-        return incidence(found["labels"], self._id_of_label, len(self.descriptors)), pl.Series(found["text"])
+        texts = pl.DataFrame(found.select(["pmid", "text"]))
+        return incidence(found["labels"], self._id_of_label, len(self.descriptors)), texts
 
     def numbered(self, frame: pl.DataFrame, *columns: str) -> pl.DataFrame:
         """The frame with ids in place of the names in these columns; NULL for a descriptor that no article has."""

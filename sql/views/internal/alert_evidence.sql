@@ -4,8 +4,13 @@ WITH worded AS (
     SELECT
         *,
         CASE WHEN value_to > value_from THEN 'rose' ELSE 'fell' END AS moved,
-        CASE signal
-            WHEN 'usage' THEN format(
+        CASE
+            WHEN by_wording THEN format(
+                '{} that read like its own {} by {:+.0f}%',
+                mentioned_in, coalesce('and carry ' || neighbor || ' changed', 'changed in share'),
+                100 * (mentions_to / nullif(mentions_from, 0) - 1)
+            )
+            WHEN signal = 'usage' THEN format(
                 '{} name it in {:.3g}% of articles, then {:.3g}%', mentioned_in, 100 * mentions_from, 100 * mentions_to
             )
             ELSE format(
@@ -48,6 +53,6 @@ SELECT
             CASE WHEN has_mesh IS NOT true THEN '; load those years'' MeSH releases to rule out a vocabulary change' END
         )
         WHEN 'literature' THEN 'the text moved with the heading: ' || in_text
-        WHEN 'undecided' THEN concat('its mentions are too few or too unclear to tell indexing from literature', ': ' || in_text)
+        WHEN 'undecided' THEN concat('the texts say too little to tell indexing from literature', ': ' || in_text)
     END AS evidence
 FROM worded;

@@ -8,13 +8,20 @@ WITH alerted AS (
     WHERE status = 'changed'
     GROUP BY ALL
 ),
-chosen AS (
-    SELECT year_from, year_to, descriptor, ui, year, pmid, text_id
+ranked AS (
+    SELECT
+        year_from, year_to, descriptor, ui, year,
+        max_by(
+            {'pmid': pmid, 'text_id': text_id},
+            2e10 * coalesce(list_has_any(labels, neighbor_labels), false)::INTEGER
+            + 1e10 * coalesce(list_contains(major_labels, label_id), false)::INTEGER
+            + (pmid % 2147483647) * 1103515245 % 2147483647,  -- a shuffle
+            2
+        ) AS best
     FROM compared_headings
     LEFT JOIN alerted USING (year_from, year_to, descriptor)
-    QUALIFY row_number() OVER (
-        PARTITION BY year_from, year_to, descriptor, ui, year
-        ORDER BY list_has_any(labels, neighbor_labels) DESC, list_contains(major_labels, label_id) DESC, md5(pmid::VARCHAR)
-    ) <= 2
+    GROUP BY ALL
 )
-SELECT year_from, year_to, descriptor, ui, year, pmid, title FROM chosen LEFT JOIN texts USING (pmid, text_id);
+SELECT year_from, year_to, descriptor, ui, year, pmid, title
+FROM (SELECT * EXCLUDE (best), unnest(best, recursive := true) FROM ranked)
+JOIN texts USING (pmid, text_id);

@@ -1,10 +1,16 @@
 -- One row per two years compared, descriptor, and each of the three neighbours that most plainly came or went.
 CREATE VIEW neighbor_changes AS
-WITH counts AS (
+WITH by_label AS (
+    SELECT year_from, year_to, descriptor, ui, year, label_id, count(*) AS articles
+    FROM (SELECT year_from, year_to, descriptor, ui, year, unnest(labels) AS label_id FROM compared_headings)
+    GROUP BY ALL
+),
+counts AS (
     SELECT
         year_from, year_to, own.descriptor, own.ui, other.descriptor AS neighbor,
-        count(*) FILTER (year = year_from) AS earlier, count(*) FILTER (year = year_to) AS later
-    FROM (SELECT year_from, year_to, descriptor, ui, year, unnest(labels) AS label_id FROM compared_headings) AS own
+        sum(articles * (year = year_from)::INTEGER)::BIGINT AS earlier,
+        sum(articles * (year = year_to)::INTEGER)::BIGINT AS later
+    FROM by_label AS own
     JOIN label_descriptors AS other USING (label_id)
     GROUP BY ALL
 ),

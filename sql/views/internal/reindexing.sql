@@ -9,7 +9,7 @@ WITH newest AS NOT MATERIALIZED (
     QUALIFY row_number() OVER (PARTITION BY own.year ORDER BY later.mesh_year DESC, later.snapshot) = 1
 ),
 twice AS (
-    SELECT newest.year, snapshot, later_snapshot, earlier.pmid, earlier.labels AS before, later.labels AS after
+    SELECT newest.year, earlier.snapshot_id AS own_id, earlier.pmid, earlier.labels || later.labels AS both_labels
     FROM newest
     JOIN records AS earlier USING (part)
     JOIN records AS later ON later.part = later_part AND later.pmid = earlier.pmid
@@ -17,15 +17,14 @@ twice AS (
 ),
 -- Each snapshot has label ids of its own.
 marks AS (
-    SELECT
-        year, snapshot, later_snapshot, descriptor, ui,
-        bool_or(list_contains(before, label_id)) AS had, bool_or(list_contains(after, label_id)) AS has
-    FROM (SELECT *, unnest(before || after) AS label_id FROM twice)
-    JOIN label_descriptors USING (label_id)
-    GROUP BY year, snapshot, later_snapshot, descriptor, ui, pmid
+    SELECT year, descriptor, ui, bool_or(labels.snapshot_id = own_id) AS had, bool_or(labels.snapshot_id <> own_id) AS has
+    FROM (SELECT year, own_id, pmid, unnest(both_labels) AS label_id FROM twice)
+    JOIN (FROM label_descriptors JOIN (SELECT label_id, snapshot_id FROM labels) USING (label_id)) AS labels USING (label_id)
+    GROUP BY year, descriptor, ui, pmid
 )
 SELECT
     year, snapshot, later_snapshot, descriptor, ui,
     count(*) FILTER (had AND has) AS kept, count(*) FILTER (NOT has) AS lost, count(*) FILTER (NOT had) AS gained
 FROM marks
+JOIN newest USING (year)
 GROUP BY ALL;
