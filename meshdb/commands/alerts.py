@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -55,12 +55,22 @@ def q_value(alert: Alert) -> str:
     return "<0.001" if alert["q_value"] < 0.001 else f"{alert['q_value']:.3f}"
 
 
+def small_share(share: float) -> str:
+    """Most descriptors are on far less than a hundredth of articles."""
+    return f"{share:.1%}" if share >= 0.01 else f"{100 * share:.2g}%"
+
+
 def _change(alert: Alert) -> str:
-    form = {"context": "{:.0%}", "usage": "{:.2%}", "f1": "{:.2f}"}[alert["signal"]].format
+    form = _VALUE_FORMS[alert["signal"]]
     values = f"{form(alert['value_from'])} -> {form(alert['value_to'])}"
     return f"{alert['neighbor']} {values}" if alert["neighbor"] else values
 
 
+_VALUE_FORMS: dict[str, Callable[[float], str]] = {
+    "context": "{:.0%}".format,
+    "usage": small_share,
+    "f1": "{:.2f}".format,
+}
 _COLUMNS = {
     "context": ("articles affected (95%)", "share of its articles with"),
     "usage": ("change (95%)", "share of all articles"),

@@ -1,11 +1,11 @@
 """Printing one descriptor's history on a screen."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import polars as pl
 
-from meshdb.commands.alerts import effect_with_interval, q_value
+from meshdb.commands.alerts import effect_with_interval, q_value, small_share
 from meshdb.commands.output import plain, print_records
 from meshdb.stages.drift.explain import Explanation
 
@@ -59,17 +59,17 @@ def _print_years(found: Explanation) -> None:
         ]
     )
 
-    def row(name: str, values: pl.DataFrame, form: str, absent: float | None) -> dict[str, str | None]:
+    def row(name: str, values: pl.DataFrame, form: Callable[[float], str], absent: float | None) -> dict[str, str]:
         by_year = dict.fromkeys(years, absent) | dict(values.iter_rows())
-        cells = {year: "-" if (value := by_year[year]) is None else form.format(value) for year in years}
+        cells = {year: "-" if (value := by_year[year]) is None else form(value) for year in years}
         return {"": name} | {str(year): cell for year, cell in cells.items()}
 
     rows = [
-        row("articles", usage["year_to", "articles"], "{:,}", 0),
-        row("share of all", usage["year_to", "value"], "{:.2%}", 0),
+        row("articles", usage["year_to", "articles"], "{:,}".format, 0),
+        row("share of all", usage["year_to", "value"], small_share, 0),
     ]
     for (model,), scores in found.history.filter(fact="f1").group_by("subject", maintain_order=True):
-        rows.append(row(f"F1 of {model}", scores["year_to", "value"], "{:.2f}", None))
+        rows.append(row(f"F1 of {model}", scores["year_to", "value"], "{:.2f}".format, None))
     print_records(rows)
 
 

@@ -6,6 +6,7 @@ import polars as pl
 
 from meshdb.stages.causes import cause_of_empty, require
 from meshdb.warehouse import Warehouse
+from meshdb.warehouse.scripts import views_in_dependency_order
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,12 @@ class PublishedTables:
 def published_tables(warehouse: Warehouse) -> PublishedTables:
     with warehouse.read() as session:
         require(session, "year_pairs")
-        views = [name for name, kind in PublishedTables.__annotations__.items() if kind is pl.DataFrame]
-        frames = {view: session.frame(f"FROM {view}") for view in views}
+        names = [name for name, kind in PublishedTables.__annotations__.items() if kind is pl.DataFrame]
+        # Each is computed once, into a temporary table that hides the view from those that build on it.
+        for view in views_in_dependency_order():
+            if view.name in (*names, "f1_deltas"):
+                session.execute(view.sql.replace("CREATE VIEW", "CREATE TEMP TABLE", 1))
+        frames = {name: session.frame(f"FROM {name}") for name in names}
         return PublishedTables(
             **frames,
             cooccurrence_cause=cause_of_empty(session, ["cooccurrence_drift"]),

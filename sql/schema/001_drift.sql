@@ -36,7 +36,14 @@ CREATE TABLE drift_findings (
 );
 COMMENT ON TABLE drift_findings IS 'One row per signal, descriptor and two years compared. Read drift_alerts and drift_tests, which hide stale rows.';
 
-CREATE TABLE tested_f1 (model VARCHAR NOT NULL, year INTEGER NOT NULL, descriptor VARCHAR NOT NULL, ui VARCHAR, articles INTEGER NOT NULL, f1 DOUBLE);
+CREATE TABLE tested_f1 (
+    model VARCHAR NOT NULL,
+    year INTEGER NOT NULL,
+    descriptor VARCHAR NOT NULL,
+    ui VARCHAR,
+    articles INTEGER NOT NULL,
+    f1 DOUBLE
+);
 COMMENT ON TABLE tested_f1 IS 'One row per model, year and descriptor: the F1 that meshdb drift saw, kept so that one descriptor''s history is quick to read.';
 
 CREATE TABLE thesaurus_events (

@@ -4,7 +4,7 @@
 -- year_to: The later of them, or the one year.
 -- subject: The model, signal, neighbour, relative, later snapshot or PMID that the fact is about.
 -- articles: The articles behind the fact: those of the later year, where there are two.
--- value: A share of articles, an F1, an effect, the change in a neighbour's share, or the share of re-indexed articles that changed.
+-- value: A share of articles, an F1, an effect, the change in a neighbour's share, or the share that was re-indexed.
 -- description: The fact in words.
 CREATE VIEW descriptor_history AS
 SELECT
@@ -35,11 +35,16 @@ GROUP BY own.descriptor, own.ui, year_from, year_to, neighbor, later, share_from
 UNION ALL
 SELECT
     descriptor, ui, 'thesaurus', since_release, release, related, NULL, NULL,
-    CASE relation WHEN 'itself' THEN happened ELSE format('its {} {}: {}', relation, related, happened) END
+    CASE relation
+        WHEN 'itself' THEN happened
+        WHEN 'successor' THEN format('{}, whose articles were indexed under it before: {}', related, happened)
+        ELSE format('its {} {}: {}', relation, related, happened)
+    END
 FROM thesaurus_history
 UNION ALL
 SELECT
-    descriptor, ui, 'reindexed', NULL, year, later_snapshot, kept + lost + gained, (lost + gained) / (kept + lost + gained),
+    descriptor, ui, 'reindexed', NULL, year, later_snapshot,
+    kept + lost + gained, (lost + gained) / (kept + lost + gained),
     format(
         'from snapshot {} to {}, {:,} articles kept it, {:,} lost it and {:,} gained it',
         snapshot, later_snapshot, kept, lost, gained

@@ -34,7 +34,8 @@ facts AS (
     SELECT
         year, 'incomplete' AS fact, sizes.articles AS value, later.articles AS reference,
         format(
-            'indexing was incomplete: {:,} articles here, and {:,} in snapshot {}', sizes.articles, later.articles, snapshot
+            'indexing was incomplete: {:,} articles here, and {:,} in snapshot {}',
+            sizes.articles, later.articles, snapshot
         ) AS description,
         1 AS rank
     FROM sizes JOIN later USING (year)
@@ -42,7 +43,8 @@ facts AS (
     UNION ALL
     SELECT
         year, 'incomplete', articles, beside,
-        format('indexing may be incomplete: {:,} articles, and {:,} or more in the years beside it', articles, beside), 2
+        format('indexing may be incomplete: {:,} articles, and {:,} or more in the years beside it', articles, beside),
+        2
     FROM sizes
     WHERE articles < 2 / 3 * beside AND year_before IS NOT NULL
     UNION ALL

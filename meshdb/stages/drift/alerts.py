@@ -47,8 +47,8 @@ def find_alerts(warehouse: Warehouse, comparison: Comparison) -> None:
         due = [
             (stage, subject, inputs)
             for stage, subject, inputs, made_with in session.rows(
-                "SELECT stage, subject, inputs, options FROM alert_inputs LEFT JOIN runs USING (stage, subject, inputs) "
-                "ORDER BY stage, subject"
+                "SELECT stage, subject, inputs, options FROM alert_inputs "
+                "LEFT JOIN runs USING (stage, subject, inputs) ORDER BY stage, subject"
             )
             if made_with is None or json.loads(made_with) != options
         ]
@@ -59,6 +59,7 @@ def find_alerts(warehouse: Warehouse, comparison: Comparison) -> None:
         subsets = Subsets(warehouse, session, comparison.indexing_method)
     for stage, subject, inputs in due:
         model = None if stage == "alerts" else subject
+        findings: pl.DataFrame | None
         if model is None:
             findings, context = _heading_findings(subsets, sizes, rate, comparison)
         else:

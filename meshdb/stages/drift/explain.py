@@ -92,7 +92,7 @@ def _moved_articles() -> pl.Expr:
 
 
 def _leading_alert(alerts: pl.DataFrame) -> dict[str, Any] | None:
-    """The alert that concerns the most articles. Its headings come before a model, and a lasting change before a blip."""
+    """The alert that concerns the most articles. Headings come before models, and lasting changes before blips."""
     ranked = alerts.sort(
         pl.col("signal") != "f1",
         pl.col("shape").ne_missing("blip"),

@@ -107,7 +107,9 @@ def gained_articles(descriptor: int | None, before: YearMentions, after: YearMen
 
 
 def _evidence(alert: Alert, place: int, before: YearMentions, after: YearMentions) -> tuple[TextEvidence, Shares]:
-    own, neighbor = alert["descriptor"], alert["neighbor"]
+    own: int = alert["descriptor"]
+    neighbor: int | None = alert["neighbor"]
+    totals: tuple[float, float]
     year_growth = after.articles / before.articles
     if neighbor is None:
         totals, gained = (before.articles, after.articles), gained_articles(own, before, after)

@@ -6,10 +6,11 @@ WITH worded AS (
         CASE WHEN value_to > value_from THEN 'rose' ELSE 'fell' END AS moved,
         CASE
             WHEN by_wording THEN format(
-                '{} that read like its own {} by {:+.0f}%',
-                mentioned_in, coalesce('and carry ' || neighbor || ' changed', 'changed in share'),
+                'the share of articles whose {} read like its own{} changed by {:+.0f}%',
+                mentioned_in, coalesce(' and that carry ' || neighbor, ''),
                 100 * (mentions_to / nullif(mentions_from, 0) - 1)
             )
+            WHEN signal = 'usage' AND mentions_from + mentions_to = 0 THEN mentioned_in || ' never name it'
             WHEN signal = 'usage' THEN format(
                 '{} name it in {:.3g}% of articles, then {:.3g}%', mentioned_in, 100 * mentions_from, 100 * mentions_to
             )
@@ -18,7 +19,7 @@ WITH worded AS (
                 neighbor, 100 * mentions_from, mentioned_in, 100 * mentions_to
             )
         END AS in_text,
-        CASE cause_relation WHEN 'itself' THEN 'it' ELSE 'its ' || cause_relation || ' ' || cause_descriptor END AS edited,
+        if(cause_relation = 'itself', 'it', 'its ' || cause_relation || ' ' || cause_descriptor) AS edited,
         first_release <= year_from AND last_release >= year_to AS has_mesh
     FROM current_findings, (SELECT min(release) AS first_release, max(release) AS last_release FROM release_descriptors)
     WHERE status = 'changed'
@@ -39,7 +40,9 @@ SELECT
         WHEN 'vocabulary' THEN concat_ws(
             '; ',
             CASE cause_change
-                WHEN 'added' THEN format('MeSH {} added {}, which took {} articles', cause_release, edited, cause_articles)
+                WHEN 'added' THEN format(
+                    'MeSH {} added {}, which took {} articles', cause_release, edited, cause_articles
+                )
                 WHEN 'removed' THEN format(
                     'MeSH {} removed {}, which gave up {} articles', cause_release, edited, -cause_articles
                 )
@@ -52,7 +55,7 @@ SELECT
             'the heading moved and the text did not follow', ': ' || in_text,
             CASE WHEN has_mesh IS NOT true THEN '; load those years'' MeSH releases to rule out a vocabulary change' END
         )
-        WHEN 'literature' THEN 'the text moved with the heading: ' || in_text
+        WHEN 'literature' THEN concat('the text moved with the heading', ': ' || in_text)
         WHEN 'undecided' THEN concat('the texts say too little to tell indexing from literature', ': ' || in_text)
     END AS evidence
 FROM worded;

@@ -4,7 +4,7 @@ CREATE VIEW compared_headings AS
 WITH spans AS (
     SELECT year_from, year_to FROM year_pairs
     UNION
-    SELECT year_from, year_to FROM current_findings WHERE status = 'changed'
+    SELECT year_from, year_to FROM current_findings
 ),
 sides AS (SELECT year_from, year_to, part FROM spans JOIN year_parts ON year IN (year_from, year_to))
 SELECT year_from, year_to, descriptor, ui, year, pmid, text_id, label_id, labels, major_labels

@@ -17,9 +17,9 @@ twice AS (
 ),
 -- Each snapshot has label ids of its own.
 marks AS (
-    SELECT year, descriptor, ui, bool_or(labels.snapshot_id = own_id) AS had, bool_or(labels.snapshot_id <> own_id) AS has
+    SELECT year, descriptor, ui, bool_or(snapshot_id = own_id) AS had, bool_or(snapshot_id <> own_id) AS has
     FROM (SELECT year, own_id, pmid, unnest(both_labels) AS label_id FROM twice)
-    JOIN (FROM label_descriptors JOIN (SELECT label_id, snapshot_id FROM labels) USING (label_id)) AS labels USING (label_id)
+    JOIN (FROM label_descriptors JOIN (SELECT label_id, snapshot_id FROM labels) USING (label_id)) USING (label_id)
     GROUP BY year, descriptor, ui, pmid
 )
 SELECT

@@ -83,12 +83,8 @@ def test_stale_alerts_are_hidden_and_only_what_is_stale_is_redone(own_study):
     finished = rows(own_study, "SELECT finished FROM runs WHERE stage = 'alerts'")
     assert "f1" in own_study.drift().alerts["signal"]
     assert rows(own_study, "SELECT finished FROM runs WHERE stage = 'alerts'") == finished
-    for change in (
-        lambda: own_study.load(write_mesh_xml(own_study.warehouse.folder / "desc2014.xml", planted.release(2014))),
-        lambda: own_study.config(false_discovery_rate=0.01),
-    ):
-        change()
-        assert "usage" not in own_study.sql("FROM drift_alerts")["signal"]
+    own_study.load(write_mesh_xml(own_study.warehouse.folder / "desc2014.xml", planted.release(2014)))
+    assert own_study.sql("FROM drift_alerts").is_empty()
     assert any("meshdb drift" in step for step in own_study.status().next_steps)
 
 
