@@ -19,7 +19,7 @@ WITH worded AS (
                 neighbor, 100 * mentions_from, mentioned_in, 100 * mentions_to
             )
         END AS in_text,
-        if(cause_relation = 'itself', 'it', 'its ' || cause_relation || ' ' || cause_descriptor) AS edited,
+        coalesce('its ' || nullif(cause_relation, 'itself') || ' ' || cause_descriptor, 'it') AS edited,
         first_release <= year_from AND last_release >= year_to AS has_mesh
     FROM current_findings, (SELECT min(release) AS first_release, max(release) AS last_release FROM release_descriptors)
     WHERE status = 'changed'
