@@ -45,6 +45,7 @@ for command in (
     modelling.train,
     modelling.predict,
     drifting.drift,
+    drifting.explain,
     querying.sql,
     loading.drop,
 ):

@@ -81,6 +81,11 @@ PREREQUISITES = [
         "the F1 outliers are missing or stale; run `meshdb drift`",
     ),
     Prerequisite(
+        ("current_alert_runs",),
+        "EXISTS (FROM current_alert_runs WHERE run_model = '')",
+        "the alerts are missing or stale; run `meshdb drift`",
+    ),
+    Prerequisite(
         ("releases",),
         "EXISTS (FROM release_descriptors)",
         "no MeSH release is loaded; run `meshdb load desc2020.xml`, or load a Name=UI file",

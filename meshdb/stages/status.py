@@ -14,6 +14,8 @@ Rows = list[dict[str, Any]]
 _COMMANDS = {
     "train": "meshdb train --name {subject}",
     "predict": "meshdb predict --model {subject}",
+    "alerts": "meshdb drift",
+    "f1 alerts": "meshdb drift",
     "outliers": "meshdb drift",
 }
 

@@ -1,6 +1,6 @@
 -- One row per model and article of a study year that it was given and did not train on.
 CREATE VIEW scored_articles AS
-SELECT model_id, model, year, pmid, labels, positions, scores
+SELECT model_id, model, year, pmid, indexing_method, labels, positions, scores
 FROM study_records
 JOIN scored_texts USING (pmid)
 JOIN stored_models USING (model_id)

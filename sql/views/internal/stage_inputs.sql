@@ -3,4 +3,6 @@ CREATE VIEW stage_inputs AS
 WITH per_model AS MATERIALIZED (FROM model_inputs JOIN stored_models USING (model_id, model))
 SELECT 'predict' AS stage, model AS subject, prediction_inputs AS inputs FROM per_model WHERE folder IS NOT NULL
 UNION ALL
-SELECT 'outliers', model, f1_inputs FROM per_model;
+SELECT 'outliers', model, f1_inputs FROM per_model
+UNION ALL
+FROM alert_inputs;
