@@ -21,15 +21,10 @@ _SLACK = 2  # other words that may stand among those of a term
 class Clues:
     mentions: Floats  # for each sentence, 1 if it has a term's words close together, or an abbreviation of one
     coverage: Floats  # for each sentence, the largest share of a term that it has, rare words counting for more
-    resemblance: float  # the same share by runs of four letters, averaged over the sentences
     in_sentence: bool  # all of a term's words are in one sentence
     in_article: bool
     initials: bool  # a term's initials occur in capitals
     host_alone: bool  # a sentence names a host and not the target
-
-
-def _runs(sentence: Sequence[str]) -> set[str]:
-    return {f"^{word}"[start : start + 4] for word in sentence for start in range(max(1, len(word) - 2))}
 
 
 def _windows(sentence: Stems, size: int) -> list[Stems]:
@@ -42,8 +37,6 @@ class ClueFinder:
     def __init__(self, target: Target, articles: Sequence[Article]) -> None:
         self._terms = stem_sets(target.terms)
         self._hosts = stem_sets(target.hosts)
-        self._runs = {frozenset(_runs(sorted(term))) for term in self._terms}
-        self._all_runs = frozenset[str]().union(*self._runs)
         self._rarity = {stem: target.rarity.get(stem, 1.0) for term in self._terms for stem in term}
         spelled = [words(term) for term in target.terms if "," not in term]
         # "Ataxia Telangiectasia Mutated Proteins" is ATM: the last word is often left out.
@@ -70,7 +63,7 @@ class ClueFinder:
 
     def clues(self, article: Article) -> Clues:
         abbreviations = self._common | self._abbreviations(article)
-        mentions, coverage, resemblance, in_sentence, host_alone = [], [], [], False, False
+        mentions, coverage, in_sentence, host_alone = [], [], False, False
         for sentence in map(stems, article.sentences):
             present = frozenset(sentence)
             whole = [term for term in self._terms if term <= present]
@@ -79,15 +72,12 @@ class ClueFinder:
                 or any(short in _windows(sentence, len(short)) for short in abbreviations if short[0] in present)
             )
             coverage.append(self._covered(present.intersection(self._rarity)))
-            shared = self._all_runs & _runs(sentence)
-            resemblance.append(max((len(runs & shared) / len(runs) for runs in self._runs), default=0.0))
             in_sentence |= bool(whole)
             host_alone |= not whole and any(host <= present for host in self._hosts)
         everywhere = {stem for sentence in article.sentences for stem in stems(sentence)}
         return Clues(
             np.array(mentions, np.float64),
             np.array(coverage),
-            float(np.mean(resemblance)),
             in_sentence,
             any(term <= everywhere for term in self._terms),
             not self._initials.isdisjoint(_CAPITALS.findall(" ".join(article.sentences))),

@@ -16,26 +16,30 @@ from meshdb.weak.clues import ClueFinder
 from meshdb.weak.inputs import Article, Floats, Rows, Target
 from meshdb.weak.rules import Scored, best_sentences
 from meshdb.weak.terms import stems
-from meshdb.weak.threshold import Threshold
+from meshdb.weak.threshold import Outcome, Threshold
 
 WEIGHTS = {
-    "bias": -2.2,
-    "mentioned": 0.35,
-    "mentions": 0.26,
-    "coverage": 2.07,
-    "resemblance": -0.06,
-    "in_sentence": -0.77,
-    "in_article": 0.81,
-    "initials": 1.37,
-    "host_alone": -0.92,
-    "word_neighbours": 3.0,
-    "vector_neighbours": 3.81,
-    "near_name": 0.4,
-    "near_hosts": -0.4,
+    "bias": -1.77,
+    "mentioned": 1.02,
+    "mentions": 0.76,
+    "coverage": 2.23,
+    "in_sentence": -0.84,
+    "in_article": 0.93,
+    "initials": 1.05,
+    "host_alone": -1.35,
+    "word_neighbours": 2.12,
+    "vector_neighbours": 3.37,
+    "near_name": 0.68,
+    "near_hosts": -0.9,
+    "share": 0.57,
+    "host_share": 0.45,
+    "terms_unused": 1.95,
+    "mentioned_where_common": -2.89,
 }
 # A rough chance from the words alone, which an article's neighbours then vote with.
 _FIRST_GUESS = {"bias": -2.5, "mentioned": 1.5, "coverage": 1.8, "mentions": 0.7, "initials": 0.7, "in_article": 0.7}
-LOWEST_THRESHOLD = 0.3
+LIKELY = 0.3
+MOST_GUESSES = 25
 
 
 def _standardised(values: Floats) -> Floats:
@@ -59,7 +63,7 @@ def _word_similarities(articles: Sequence[Article]) -> Floats:
     return np.asarray((vectors @ vectors.T).toarray())
 
 
-def _chances(weights: dict[str, float], found: dict[str, Floats]) -> Floats:
+def weigh(weights: dict[str, float], found: dict[str, Floats]) -> Floats:
     return np.asarray(expit(sum(weight * found[name] for name, weight in weights.items())))
 
 
@@ -73,20 +77,26 @@ def signals(target: Target, articles: Sequence[Article]) -> tuple[dict[str, Floa
         "mentioned": np.sign(mentions),
         "mentions": np.log1p(mentions),
         "coverage": np.array([clue.coverage.max() ** 2 for clue in clues]),
-        "resemblance": _standardised(np.array([clue.resemblance for clue in clues])),
     }
     for name in ("in_sentence", "in_article", "initials", "host_alone"):
         found[name] = np.array([getattr(clue, name) for clue in clues], np.float64)
-    guesses = _chances(_FIRST_GUESS, found)
+    guesses = weigh(_FIRST_GUESS, found)
     means = normalize(np.array([a.abstract_vectors.mean(axis=0) + a.vectors[0] / 2 for a in articles], np.float64))
     host = np.mean(target.host_vectors, axis=0) if len(target.host_vectors) else np.zeros_like(target.vector)
+    near_name = _standardised(means @ target.vector)
+    # An encoder is trusted as far as it agrees with the words; one not trained for similarity hardly does.
+    trust = 0.1 + max(0, np.mean(near_name * _standardised(guesses)))
+    share, host_share = found["mentioned"].mean(), found["host_alone"].mean()
     found |= {
         "word_neighbours": _neighbours(_word_similarities(articles), guesses, ridge=1),
         "vector_neighbours": _neighbours(means @ means.T, guesses, ridge=4),
-        "near_name": _standardised(means @ target.vector),
-        "near_hosts": _standardised(means @ host),
-        "contrast": _standardised(means @ (target.vector - host / 2)),
-        "guesses": guesses,
+        "near_name": trust * near_name,
+        "near_hosts": trust * _standardised(means @ host),
+        # The same for all candidates: how common the target seems among them, and whether authors use its terms at all.
+        "share": found["bias"] * np.log(share + 0.02),
+        "host_share": found["bias"] * host_share,
+        "terms_unused": found["bias"] / (1 + found["mentioned"].sum()),
+        "mentioned_where_common": found["mentioned"] * share,
     }
     telling = [
         2 * clue.mentions + clue.coverage + article.vectors @ target.vector
@@ -97,19 +107,24 @@ def signals(target: Target, articles: Sequence[Article]) -> tuple[dict[str, Floa
 
 def score(target: Target, articles: Sequence[Article]) -> Scored:
     found, evidence = signals(target, articles)
-    chances = _chances(WEIGHTS, found)
+    chances = weigh(WEIGHTS, found)
     return Scored(chances, evidence, chances)
 
 
 def cut(bases: Sequence[Floats]) -> list[Threshold]:
-    """For each target, the cut with the best F1 if the chances are right, and never below LOWEST_THRESHOLD.
+    return [_threshold(np.sort(chances)[::-1]) for chances in bases]
 
-    Without the floor, a great many unlikely candidates would add up to a reason to label them.
+
+def _threshold(falling: Floats) -> Threshold:
+    """The cut with the best F1 if the chances are right, which lies at half of that F1.
+
+    A great many unlikely candidates would add up to a reason to label them, so the cut stays at LIKELY or above,
+    except for a few best guesses where no candidate stands out.
     """
-    thresholds = []
-    for chances in bases:
-        falling = np.sort(chances)[::-1]
-        expected_f1 = 2 * falling.cumsum() / (np.arange(1, len(falling) + 1) + falling.sum())
-        # The best cut lies at half of the best F1 (Lipton et al. 2014).
-        thresholds.append(Threshold(max(LOWEST_THRESHOLD, float(expected_f1.max(initial=0)) / 2)))
-    return thresholds
+    if not len(falling):
+        return Threshold(None, Outcome.NO_CANDIDATES)
+    expected_f1 = 2 * falling.cumsum() / (np.arange(1, len(falling) + 1) + falling.sum())
+    floor = min(LIKELY, max(0.4 * falling[:3].mean(), falling[:MOST_GUESSES][-1]))
+    value = float(max(expected_f1.max() / 2, floor))
+    guessing = ((falling >= value) & (falling < LIKELY)).any()
+    return Threshold(value, Outcome.BEST_GUESSES if guessing else Outcome.LABELLED)

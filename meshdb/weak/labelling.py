@@ -39,14 +39,19 @@ class Labels:
         return self.scores >= (np.inf if self.threshold.value is None else self.threshold.value)
 
 
+NO_HOST = Labels(np.empty(0, np.intp), np.empty(0), np.empty(0, np.intp), Threshold(None, Outcome.NO_HOST))
+
+
 def blocks(rows: Rows) -> list[Rows]:
     """Of even size, since a rule may compare the articles of a block."""
     return np.array_split(rows, -(-len(rows) // BLOCK_SIZE)) if len(rows) else []
 
 
 def label(method: Method, targets: Sequence[Target], candidates: Sequence[Rows], corpus: Corpus) -> list[Labels]:
+    if not any(map(len, candidates)):
+        return [replace(NO_HOST, threshold=Threshold(None, Outcome.NO_CANDIDATES))] * len(targets)
     labels = _apply(method.rule, targets, candidates, corpus)
-    if not method.relabels or not any(map(len, candidates)):
+    if not method.relabels:
         return labels
     arrays, learner = train(method, targets, labels, corpus), method.learner
     relabelled = []

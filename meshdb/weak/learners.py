@@ -67,7 +67,7 @@ def _keep_thresholds(targets: Sequence[Target], examples: Examples) -> Arrays:
 def _score_nearest(targets: Sequence[Target], arrays: Arrays, articles: Sequence[Article]) -> Floats:
     names = name_vectors(targets)
     cosines = np.stack([(article.abstract_vectors @ names.T).max(axis=0) for article in articles])
-    return np.asarray(np.clip(DECISION + (cosines - arrays["thresholds"]) / 2, 0, 1))
+    return np.asarray(np.clip(DECISION + 2 * (cosines - arrays["thresholds"]), 0, 1))
 
 
 NEAREST_SENTENCE = Learner(_keep_thresholds, _score_nearest)

@@ -1,5 +1,6 @@
 """Every weak-label method: a rule that labels the candidates, and a learner that is trained on them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from meshdb.errors import InputError
@@ -14,10 +15,7 @@ class Method:
     rule: Rule
     learner: Learner
     relabels: bool = False  # the learner needs no labels, and its predictions take the place of the rule's
-
-    @property
-    def labelling_embeds(self) -> bool:
-        return self.rule.embeds or (self.relabels and self.learner.embeds)
+    covers_hostless: bool = False
 
     @property
     def embeds(self) -> bool:
@@ -29,7 +27,7 @@ _TITLE_OR_ABSTRACT = Rule(rules.title_or_abstract_cosine, rules.own_mixture)
 _EVERY_CANDIDATE = Rule(rules.every_candidate, rules.one_half, embeds=False)
 
 METHODS = {
-    "combined": Method(Rule(combined.score, combined.cut), logistic(title, mean, mentions)),
+    "combined": Method(Rule(combined.score, combined.cut), logistic(title, mean, mentions), covers_hostless=True),
     "weakmesh": Method(_ABSTRACT, logistic(mean)),
     "prime": Method(_ABSTRACT, logistic(best)),
     "extended-prime": Method(_ABSTRACT, logistic(best, rest)),
@@ -45,7 +43,10 @@ METHODS = {
 }
 
 
-def method_named(name: str) -> Method:
-    if name not in METHODS:
-        raise InputError(f"there is no method {name!r}; choose from {', '.join(METHODS)}")
-    return METHODS[name]
+def methods_named(typed: Sequence[str]) -> list[str]:
+    """In any letter case; "all" stands for every method."""
+    names = [name.strip().lower() for name in typed]
+    if not names or (unknown := set(names) - {"all", *METHODS}):
+        cause = f"there is no method {min(unknown)!r}" if names else "no method is given"
+        raise InputError(f"{cause}; choose from {', '.join(METHODS)}, or all")
+    return list(METHODS if "all" in names else dict.fromkeys(names))

@@ -12,9 +12,11 @@ FEWEST_SCORES = 4  # two for each component
 class Outcome(StrEnum):
     LABELLED = "labelled"
     ONE_MODE = "one mode"  # the midpoint is used, as published, though one Gaussian fits the scores better
+    BEST_GUESSES = "best guesses"  # no candidate stands out, and some of the labels are unlikely
     EQUAL_SCORES = "equal scores"
     TOO_FEW = "too few candidates"
     NO_CANDIDATES = "no candidates"
+    NO_HOST = "no host"  # the method takes its candidates from hosts alone
 
 
 @dataclass(frozen=True)

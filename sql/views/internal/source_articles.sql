@@ -1,0 +1,12 @@
+-- One row per snapshot, descriptor and article that carries it or one of its candidate_sources.
+CREATE VIEW source_articles AS
+WITH family AS (SELECT ui, via, unnest([source_ui, ui]) AS member FROM candidate_sources),
+members AS (
+    SELECT DISTINCT family.ui, via, label_id, member = family.ui AS is_own
+    FROM family
+    JOIN label_descriptors ON label_descriptors.ui = member
+)
+SELECT snapshot, ui, via, pmid, text_id, year, indexed_in, bool_or(is_own) AS carries
+FROM (SELECT snapshot, pmid, text_id, year, indexed_in, unnest(labels) AS label_id FROM indexed_records)
+JOIN members USING (label_id)
+GROUP BY snapshot, ui, via, pmid, text_id, year, indexed_in;
