@@ -87,7 +87,7 @@ def main():
             precision, recall, f1 = np.nanmean(scores, axis=0)
             kind = "made rare" if rare else "as sampled"
             print(
-                f"{name:8} {len(scores)} descriptors {kind:10}  F1 {f1:.3f}  precision {precision:.3f}  recall {recall:.3f}"
+                f"{name:8} {len(scores)} {kind:10}  F1 {f1:.3f}  precision {precision:.3f}  recall {recall:.3f}"
             )
 
 

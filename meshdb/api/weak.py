@@ -45,7 +45,9 @@ class WeakVerbs(Verbs):
         subjects = label(self.warehouse, _listed(method), encoder_name(encoder), selection)
         return self._frame(stage_sql("weak_run_thresholds"), {"subjects": subjects})
 
-    def weak_evaluate(self, method: Names = (), *, sample: int | None = None) -> pl.DataFrame:
+    def weak_evaluate(
+        self, method: Names = (), *, encoder: str | Path | None = None, sample: int | None = None
+    ) -> pl.DataFrame:
         """Judge the weak classifiers on later articles, under both protocols. Returns rows of `weak_summary`.
 
         Named methods, or "all", are first labelled like the latest labelling where they have not been.
@@ -53,7 +55,8 @@ class WeakVerbs(Verbs):
         """
         from meshdb.stages.weak.evaluate import evaluate
 
-        return self._summary(evaluate(self.warehouse, _listed(method), sample))
+        chosen = None if encoder is None else encoder_name(encoder)
+        return self._summary(evaluate(self.warehouse, _listed(method), chosen, sample))
 
     def weak_backtest(
         self,

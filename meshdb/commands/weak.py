@@ -55,7 +55,7 @@ def label(
     for rows in thresholds.partition_by("method"):
         print_labels(db, rows)
     print(
-        "These labels are model-labelled, not NLM's. All are in the view weak_labels, and all outcomes in weak_thresholds."
+        "These are model-labelled, not NLM's. The views weak_labels and weak_thresholds have them all."
     )
     print("To see how far to trust them: `meshdb weak backtest`, `meshdb weak evaluate`")
 
@@ -65,9 +65,8 @@ def print_labels(db: MeshDB, thresholds: "pl.DataFrame") -> None:
     run, shown = thresholds.row(0, named=True), thresholds.head(_SHOWN)
     outcomes = ", ".join(f"{name} {count:,}" for name, count in Counter(thresholds["outcome"]).most_common())
     print(plain(f"{run['method']}, MeSH {run['old_year']} to {run['new_year']}, on snapshot {run['snapshot']}"))
-    print(
-        f"{thresholds['labels'].sum():,} labels from {thresholds['candidates'].sum():,} candidates. Descriptors: {outcomes}\n"
-    )
+    print(f"{thresholds['labels'].sum():,} labels from {thresholds['candidates'].sum():,} candidates")
+    print(f"Descriptors by outcome: {outcomes}\n")
     title = f"The {_SHOWN} descriptors with most labels" if len(thresholds) > _SHOWN else None
     print_records(
         shown.select("descriptor", "has_host", "candidates", "labels", "threshold", "outcome").to_dicts(),
@@ -97,12 +96,13 @@ def evaluate(
             metavar="M", help=f"{_CHOICES}. Each is first run like the latest `weak label`. Default: those run."
         ),
     ] = None,
+    encoder: Annotated[str | None, typer.Option(metavar="MODEL", help="Only the labellings by this encoder.")] = None,
     sample: Annotated[
         int | None, typer.Option(metavar="N", help="Judge `all_articles` on a seeded sample of N test articles.")
     ] = None,
 ) -> None:
     """Judge the classifiers trained on weak labels against NLM's indexing of later articles."""
-    summary = db.weak_evaluate(method or (), sample=sample)
+    summary = db.weak_evaluate(method or (), encoder=encoder, sample=sample)
     print_summary(summary)
     if summary["method"].n_unique() == 1 and not method:
         print("`meshdb weak evaluate --method all` compares every method on the same descriptors.")

@@ -19,22 +19,25 @@ from meshdb.weak.terms import stems
 from meshdb.weak.threshold import Outcome, Threshold
 
 WEIGHTS = {
-    "bias": -1.77,
-    "mentioned": 1.02,
-    "mentions": 0.76,
-    "coverage": 2.23,
-    "in_sentence": -0.84,
-    "in_article": 0.93,
-    "initials": 1.05,
-    "host_alone": -1.35,
-    "word_neighbours": 2.12,
-    "vector_neighbours": 3.37,
-    "near_name": 0.68,
-    "near_hosts": -0.9,
-    "share": 0.57,
-    "host_share": 0.45,
-    "terms_unused": 1.95,
-    "mentioned_where_common": -2.89,
+    "bias": -0.78,
+    "mentioned": -1.35,
+    "mentions": 0.73,
+    "coverage": 2.91,
+    "in_sentence": -0.9,
+    "in_article": 0.76,
+    "initials": 1.01,
+    "host_alone": -1.29,
+    "coverage_throughout": -0.28,
+    "word_neighbours": 1.81,
+    "vector_neighbours": 3.24,
+    "near_name": 0.87,
+    "near_hosts": -0.93,
+    "share": 0.5,
+    "host_share": 0.28,
+    "terms_unused": 1.44,
+    "coherence": -2.01,
+    "mentioned_where_common": -2.82,
+    "mentioned_where_coherent": 4.02,
 }
 # A rough chance from the words alone, which an article's neighbours then vote with.
 _FIRST_GUESS = {"bias": -2.5, "mentioned": 1.5, "coverage": 1.8, "mentions": 0.7, "initials": 0.7, "in_article": 0.7}
@@ -87,8 +90,12 @@ def signals(target: Target, articles: Sequence[Article]) -> tuple[dict[str, Floa
     # An encoder is trusted as far as it agrees with the words; one not trained for similarity hardly does.
     trust = 0.1 + max(0, np.mean(near_name * _standardised(guesses)))
     share, host_share = found["mentioned"].mean(), found["host_alone"].mean()
+    word_neighbours = _neighbours(_word_similarities(articles), guesses, ridge=1)
+    # High where the articles that mention the target are alike: it is then their topic, and not a passing phrase.
+    coherence = np.mean(_standardised(word_neighbours) * _standardised(guesses))
     found |= {
-        "word_neighbours": _neighbours(_word_similarities(articles), guesses, ridge=1),
+        "coverage_throughout": _standardised(np.array([np.sqrt(np.mean(clue.coverage**2)) for clue in clues])),
+        "word_neighbours": word_neighbours,
         "vector_neighbours": _neighbours(means @ means.T, guesses, ridge=4),
         "near_name": trust * near_name,
         "near_hosts": trust * _standardised(means @ host),
@@ -96,7 +103,9 @@ def signals(target: Target, articles: Sequence[Article]) -> tuple[dict[str, Floa
         "share": found["bias"] * np.log(share + 0.02),
         "host_share": found["bias"] * host_share,
         "terms_unused": found["bias"] / (1 + found["mentioned"].sum()),
+        "coherence": found["bias"] * coherence,
         "mentioned_where_common": found["mentioned"] * share,
+        "mentioned_where_coherent": found["mentioned"] * coherence,
     }
     telling = [
         2 * clue.mentions + clue.coverage + article.vectors @ target.vector

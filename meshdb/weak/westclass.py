@@ -43,14 +43,15 @@ def _pseudo_documents(seeds: list[int], words: Floats, counts: sparse.csr_matrix
     background = np.asarray(counts.sum(axis=0), np.float64).ravel()
     chances = np.tile(background / background.sum(), (PSEUDO_DOCUMENTS, 1))
     if seeds:
-        keywords = words[np.union1d(seeds, np.argsort(-words @ words[seeds].mean(axis=0))[:KEYWORDS])]
+        most = 1 + len(words) // 10  # or else a small vocabulary would be all one topic
+        keywords = words[np.union1d(seeds, np.argsort(-words @ words[seeds].mean(axis=0))[: min(KEYWORDS, most)])]
         # Banerjee's estimate of the concentration, kept finite where the keywords coincide.
         mean = keywords.mean(axis=0)
         length = np.clip(np.linalg.norm(mean), 0.01, 0.99)
         concentration = length * (len(mean) - length**2) / (1 - length**2)
         topics = stats.vonmises_fisher(mean / np.linalg.norm(mean), concentration).rvs(PSEUDO_DOCUMENTS, rng)
         closeness = topics @ words.T
-        least = np.sort(closeness)[:, -min(TOPIC_WORDS, len(words)), None]
+        least = np.sort(closeness)[:, -min(TOPIC_WORDS, most), None]
         topical = special.softmax(np.where(closeness >= least, closeness, -np.inf), axis=1)
         chances = BACKGROUND_SHARE * chances + (1 - BACKGROUND_SHARE) * topical
     return rng.multinomial(max(1, int(background.sum() / counts.shape[0])), chances).astype(np.float32)

@@ -30,24 +30,25 @@ log = logging.getLogger(__name__)
 _BATCH_ARTICLES = 4_000
 
 
-def evaluate(warehouse: Warehouse, methods: Sequence[str], sample: int | None) -> list[str]:
+def evaluate(warehouse: Warehouse, methods: Sequence[str], encoder: str | None, sample: int | None) -> list[str]:
     """Judge every current labelling; or these methods, labelling first where they lack the latest one's settings."""
     if sample is not None and sample < 1:
         raise InputError("--sample must be 1 or more")
     current = (
         "SELECT weak_runs.*, options FROM weak_runs JOIN weak_inputs USING (stage, subject) "
-        "JOIN runs USING (stage, subject, inputs) WHERE stage = ? ORDER BY serial"
+        "JOIN runs USING (stage, subject, inputs) WHERE stage = ? AND encoder = coalesce(?, encoder) ORDER BY serial"
     )
     with warehouse.read() as session:
-        runs = session.records(current, [LABEL])
+        runs = session.records(current, [LABEL, encoder])
     if not runs:
-        raise WarehouseError("there are no current weak labels to evaluate; run `meshdb weak label`")
+        which = f" by {encoder}" if encoder else ""
+        raise WarehouseError(f"there are no current weak labels{which} to evaluate; run `meshdb weak label`")
     if methods:
         options = json.loads(runs[-1]["options"])
         del options["method"]
         subjects = label(warehouse, methods, options.pop("encoder"), Selection(**options))
         with warehouse.read() as session:
-            runs = [run for run in session.records(current, [LABEL]) if run["subject"] in subjects]
+            runs = [run for run in session.records(current, [LABEL, encoder]) if run["subject"] in subjects]
     with warehouse.workspace("weak") as workspace:
         judged = [run["subject"] for run in runs if _judge(warehouse, run, sample, workspace / "test.parquet")]
     if not judged:

@@ -66,7 +66,7 @@ class _Job:
         self._table = targets.with_columns(has_host=pl.Series([vocabulary.has_host(ui) for ui in self._uis]))
         hosted = self._table["has_host"]
         which = "asked for" if runs[0].requested else period
-        log.info("%s descriptors %s; %s have a host", f"{len(targets):,}", which, f"{hosted.sum():,}")
+        log.info("descriptors %s: %s, of which %s with a host", which, f"{len(targets):,}", f"{hosted.sum():,}")
         self._targets = vocabulary.targets(self._uis, index if any(run.identity for run in runs) else None)
         if widens and not hosted.all():
             hostless = {ui: each for ui, each, has in zip(self._uis, self._targets, hosted, strict=True) if not has}

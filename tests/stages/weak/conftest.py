@@ -1,0 +1,1 @@
+from tests.weak.fixtures import db, encoder, files, loaded  # noqa: F401
