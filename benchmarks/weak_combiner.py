@@ -3,7 +3,7 @@
     python -m benchmarks.weak_combiner WAREHOUSE [--encoder M]
 
 The held-out half is not read. Beside the weights stand their cross-validated F1 and that of `terms`, also with all
-but three of each descriptor's articles taken out: among real candidates a descriptor is rarer than in a backtest.
+but three of each descriptor's articles taken out, and with none: real candidates are poorer than a backtest's.
 """
 
 import argparse
@@ -21,13 +21,13 @@ from meshdb.weak import combined, rules
 from meshdb.weak.options import BacktestOptions
 
 FOLDS = 7
-RARE_WEIGHT = 0.05
+SHARES = {"as sampled": 1, "made rare": 0.01, "made absent": 0.01}
 
 
 @dataclass
 class Pool:
     fold: int
-    rare: bool
+    kind: str
     signals: dict
     truth: np.ndarray
     has_term: np.ndarray
@@ -38,20 +38,20 @@ def tuning_pools(test):
     test.corpus.embed(np.unique(np.concatenate([test.candidates[n] for n in tuning])))
     for count, n in enumerate(tuning):
         target, truth = test.targets[n], test.truths[n]
-        versions = {False: np.ones_like(truth)}
+        versions = {"as sampled": np.ones_like(truth)}
         if (~truth).sum() >= 60:
-            versions[True] = ~truth | (truth.cumsum() <= 3)
-        for rare, kept in versions.items():
+            versions |= {"made rare": ~truth | (truth.cumsum() <= 3), "made absent": ~truth}
+        for kind, kept in versions.items():
             articles = test.corpus.read(test.candidates[n][kept], with_vectors=True)
             has_term = rules.term_match(target, articles).scores > 0
-            yield Pool(count % FOLDS, rare, combined.signals(target, articles)[0], truth[kept], has_term)
+            yield Pool(count % FOLDS, kind, combined.signals(target, articles)[0], truth[kept], has_term)
 
 
 def fit(pools):
     names = [name for name in pools[0].signals if name != "bias"]
     features = np.vstack([np.column_stack([pool.signals[name] for name in names]) for pool in pools])
     # Every descriptor counts alike in a macro-F1, and an error costs more where it has few articles.
-    shares = [(RARE_WEIGHT if pool.rare else 1) * 60 / np.sqrt(pool.truth.sum() * len(pool.truth)) for pool in pools]
+    shares = [SHARES[pool.kind] * 60 / np.sqrt(max(3, pool.truth.sum()) * len(pool.truth)) for pool in pools]
     model = LogisticRegression(C=0.3, solver="newton-cholesky")
     model.fit(
         features, np.concatenate([pool.truth for pool in pools]), np.repeat(shares, [len(p.truth) for p in pools])
@@ -62,6 +62,15 @@ def fit(pools):
 def labelled(weights, pool):
     chances = combined.weigh(weights, pool.signals)
     return chances >= combined.cut([chances])[0].value
+
+
+def describe(pairs):
+    wrong = np.concatenate([given[~truth] for truth, given in pairs])
+    text = f"{len(pairs)} descriptors, {wrong.mean():.1%} of negatives labelled"
+    if not any(truth.any() for truth, _ in pairs):
+        return text
+    scores = [precision_recall_fscore_support(*pair, average="binary", zero_division=np.nan)[:3] for pair in pairs]
+    return text + ", precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(*np.nanmean(scores, axis=0))
 
 
 def main():
@@ -77,18 +86,9 @@ def main():
     print(f"WEIGHTS = {fit(pools)}")
     weights = [fit([pool for pool in pools if pool.fold != fold]) for fold in range(FOLDS)]
     methods = {"combined": lambda pool: labelled(weights[pool.fold], pool), "terms": lambda pool: pool.has_term}
-    for rare in (False, True):
+    for kind in SHARES:
         for name, label in methods.items():
-            scores = [
-                precision_recall_fscore_support(pool.truth, label(pool), average="binary", zero_division=np.nan)[:3]
-                for pool in pools
-                if pool.rare == rare
-            ]
-            precision, recall, f1 = np.nanmean(scores, axis=0)
-            kind = "made rare" if rare else "as sampled"
-            print(
-                f"{name:8} {len(scores)} {kind:10}  F1 {f1:.3f}  precision {precision:.3f}  recall {recall:.3f}"
-            )
+            print(f"{kind:11} {name:8} {describe([(pool.truth, label(pool)) for pool in pools if pool.kind == kind])}")
 
 
 if __name__ == "__main__":

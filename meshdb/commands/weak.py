@@ -54,9 +54,7 @@ def label(
     )
     for rows in thresholds.partition_by("method"):
         print_labels(db, rows)
-    print(
-        "These are model-labelled, not NLM's. The views weak_labels and weak_thresholds have them all."
-    )
+    print("These are model-labelled, not NLM's. The views weak_labels and weak_thresholds have them all.")
     print("To see how far to trust them: `meshdb weak backtest`, `meshdb weak evaluate`")
 
 

@@ -88,7 +88,7 @@ class Functions:
 
     def _vectors(self, texts: pa.Array, choice: str) -> NDArray[np.float32]:
         distinct = texts.dictionary_encode()
-        return self._embedder(choice).embed(distinct.dictionary)[distinct.indices.to_numpy()]
+        return self._embedder(choice).embed(distinct.dictionary)[np.asarray(distinct.indices)]
 
     def _embed(self, texts: pa.Array, encoders: pa.Array) -> pa.Array:
         vectors: dict[int, NDArray[np.float32]] = {}

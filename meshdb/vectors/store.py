@@ -45,7 +45,7 @@ def write_shard(folder: Path, vectors: Vectors) -> Shard:
 def _write(index: faiss.Index, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as unfinished, unfinished.open("wb") as file:
-        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))
+        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))  # type: ignore[attr-defined]
         file.flush()
         os.fsync(file.fileno())
 
@@ -144,7 +144,7 @@ class _Best:
             return
         index = _map(path)
         bitmap = np.packbits(allowed[start:stop], bitorder="little")
-        only_allowed = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))
+        only_allowed = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))  # type: ignore[call-arg, arg-type]
         values, rows = index.search(query[None], min(self._count, index.ntotal), params=only_allowed)
         found = rows >= 0
         sign = -1 if index.metric_type == faiss.METRIC_INNER_PRODUCT else 1

@@ -16,33 +16,31 @@ from meshdb.weak.clues import ClueFinder
 from meshdb.weak.inputs import Article, Floats, Rows, Target
 from meshdb.weak.rules import Scored, best_sentences
 from meshdb.weak.terms import stems
-from meshdb.weak.threshold import Outcome, Threshold
+from meshdb.weak.threshold import Threshold
 
 WEIGHTS = {
-    "bias": -0.78,
-    "mentioned": -1.35,
-    "mentions": 0.73,
-    "coverage": 2.91,
-    "in_sentence": -0.9,
-    "in_article": 0.76,
-    "initials": 1.01,
+    "bias": -1.0,
+    "mentioned": -1.46,
+    "mentions": 0.76,
+    "coverage": 2.92,
+    "in_sentence": -0.84,
+    "in_article": 0.71,
+    "initials": 1.14,
     "host_alone": -1.29,
-    "coverage_throughout": -0.28,
-    "word_neighbours": 1.81,
-    "vector_neighbours": 3.24,
+    "coverage_throughout": -0.32,
+    "word_neighbours": 1.74,
+    "vector_neighbours": 3.23,
     "near_name": 0.87,
-    "near_hosts": -0.93,
-    "share": 0.5,
-    "host_share": 0.28,
-    "terms_unused": 1.44,
-    "coherence": -2.01,
-    "mentioned_where_common": -2.82,
-    "mentioned_where_coherent": 4.02,
+    "near_hosts": -0.91,
+    "share": 0.17,
+    "host_share": 0.26,
+    "coherence": -2.24,
+    "mentioned_where_common": -2.42,
+    "mentioned_where_coherent": 4.14,
 }
 # A rough chance from the words alone, which an article's neighbours then vote with.
 _FIRST_GUESS = {"bias": -2.5, "mentioned": 1.5, "coverage": 1.8, "mentions": 0.7, "initials": 0.7, "in_article": 0.7}
 LIKELY = 0.3
-MOST_GUESSES = 25
 
 
 def _standardised(values: Floats) -> Floats:
@@ -88,7 +86,7 @@ def signals(target: Target, articles: Sequence[Article]) -> tuple[dict[str, Floa
     host = np.mean(target.host_vectors, axis=0) if len(target.host_vectors) else np.zeros_like(target.vector)
     near_name = _standardised(means @ target.vector)
     # An encoder is trusted as far as it agrees with the words; one not trained for similarity hardly does.
-    trust = 0.1 + max(0, np.mean(near_name * _standardised(guesses)))
+    trust = 0.1 + max(0, float(np.mean(near_name * _standardised(guesses))))
     share, host_share = found["mentioned"].mean(), found["host_alone"].mean()
     word_neighbours = _neighbours(_word_similarities(articles), guesses, ridge=1)
     # High where the articles that mention the target are alike: it is then their topic, and not a passing phrase.
@@ -99,10 +97,9 @@ def signals(target: Target, articles: Sequence[Article]) -> tuple[dict[str, Floa
         "vector_neighbours": _neighbours(means @ means.T, guesses, ridge=4),
         "near_name": trust * near_name,
         "near_hosts": trust * _standardised(means @ host),
-        # The same for all candidates: how common the target seems among them, and whether authors use its terms at all.
+        # The same for all candidates: how common the target seems among them, and how much of a topic.
         "share": found["bias"] * np.log(share + 0.02),
         "host_share": found["bias"] * host_share,
-        "terms_unused": found["bias"] / (1 + found["mentioned"].sum()),
         "coherence": found["bias"] * coherence,
         "mentioned_where_common": found["mentioned"] * share,
         "mentioned_where_coherent": found["mentioned"] * coherence,
@@ -121,19 +118,13 @@ def score(target: Target, articles: Sequence[Article]) -> Scored:
 
 
 def cut(bases: Sequence[Floats]) -> list[Threshold]:
-    return [_threshold(np.sort(chances)[::-1]) for chances in bases]
+    """The cut with the best F1 if the chances are right, which lies at half of that F1, but never below LIKELY.
 
-
-def _threshold(falling: Floats) -> Threshold:
-    """The cut with the best F1 if the chances are right, which lies at half of that F1.
-
-    A great many unlikely candidates would add up to a reason to label them, so the cut stays at LIKELY or above,
-    except for a few best guesses where no candidate stands out.
+    Without the floor, a descriptor whose subject did not exist yet would be given to its least unlikely candidates.
     """
-    if not len(falling):
-        return Threshold(None, Outcome.NO_CANDIDATES)
-    expected_f1 = 2 * falling.cumsum() / (np.arange(1, len(falling) + 1) + falling.sum())
-    floor = min(LIKELY, max(0.4 * falling[:3].mean(), falling[:MOST_GUESSES][-1]))
-    value = float(max(expected_f1.max() / 2, floor))
-    guessing = ((falling >= value) & (falling < LIKELY)).any()
-    return Threshold(value, Outcome.BEST_GUESSES if guessing else Outcome.LABELLED)
+    thresholds = []
+    for chances in bases:
+        falling = np.sort(chances)[::-1]
+        expected_f1 = 2 * falling.cumsum() / (np.arange(1, len(falling) + 1) + falling.sum())
+        thresholds.append(Threshold(max(LIKELY, float(expected_f1.max(initial=0)) / 2)))
+    return thresholds

@@ -30,8 +30,11 @@ class Tally:
     def add(self, truth: Flags, predicted: Flags, tested: Flags, drawn: Flags) -> None:
         """`tested` tells for which targets an article is late enough, and `drawn` whether it is in the sample."""
         # The paper judges only articles that carry one of its descriptors, all of which have a host.
-        carries_hosted, carries_any = truth[:, self._has_host].any(axis=1), truth.any(axis=1)
-        in_paper = np.where(self._has_host, carries_hosted[:, None], carries_any[:, None])
+        carries_hosted, carries_any = (
+            truth[:, self._has_host].any(axis=1, keepdims=True),
+            truth.any(axis=1, keepdims=True),
+        )
+        in_paper = np.where(self._has_host, carries_hosted, carries_any)
         for evaluation, judged in (("paper", in_paper), ("all_articles", drawn[:, None])):
             for name, added in confusion(truth, predicted, tested & judged).items():
                 self.counts[evaluation][name] += added

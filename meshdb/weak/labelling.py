@@ -38,6 +38,12 @@ class Labels:
     def kept(self) -> Flags:
         return self.scores >= (np.inf if self.threshold.value is None else self.threshold.value)
 
+    @property
+    def outcome(self) -> Outcome:
+        return (
+            Outcome.NONE_PASSED if self.threshold.value is not None and not self.kept.any() else self.threshold.outcome
+        )
+
 
 NO_HOST = Labels(np.empty(0, np.intp), np.empty(0), np.empty(0, np.intp), Threshold(None, Outcome.NO_HOST))
 

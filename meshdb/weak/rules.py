@@ -33,7 +33,8 @@ def best_sentences(per_sentence: Sequence[Floats]) -> Scored:
 
 def abstract_cosine(target: Target, articles: Sequence[Article]) -> Scored:
     best = best_sentences([article.abstract_vectors @ target.vector for article in articles])
-    return Scored(best.scores, best.evidence + [article.abstract_start for article in articles], best.scores)
+    skipped = np.array([article.abstract_start for article in articles], np.intp)
+    return Scored(best.scores, best.evidence + skipped, best.scores)
 
 
 def title_or_abstract_cosine(target: Target, articles: Sequence[Article]) -> Scored:

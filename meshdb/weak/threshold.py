@@ -12,7 +12,7 @@ FEWEST_SCORES = 4  # two for each component
 class Outcome(StrEnum):
     LABELLED = "labelled"
     ONE_MODE = "one mode"  # the midpoint is used, as published, though one Gaussian fits the scores better
-    BEST_GUESSES = "best guesses"  # no candidate stands out, and some of the labels are unlikely
+    NONE_PASSED = "none passed"
     EQUAL_SCORES = "equal scores"
     TOO_FEW = "too few candidates"
     NO_CANDIDATES = "no candidates"

@@ -1,7 +1,7 @@
 -- One row per method, encoder, period and descriptor that `meshdb weak label` took up.
 -- snapshot: The snapshot that the candidates are from.
 -- threshold: The score from which a candidate is labelled; NULL where `outcome` says why there is none.
--- outcome: 'labelled', 'one mode' (labelled, but the scores show no two groups), 'best guesses' (some labels are unlikely), 'equal scores', 'too few candidates', 'no candidates' or 'no host'.
+-- outcome: 'labelled', 'one mode' (labelled, but the scores show no two groups), 'none passed', 'equal scores', 'too few candidates', 'no candidates' or 'no host'.
 -- candidates: Articles that were scored.
 -- labels: Articles that were given the descriptor.
 -- model: The classifier trained on these labels; NULL if there were no candidates at all.

@@ -40,10 +40,9 @@ def test_wmir_attends_to_the_sentence_that_carries_the_label():
 
 def test_combined_does_not_label_a_crowd_of_unlikely_candidates():
     crowd = np.random.default_rng(0).uniform(0, 0.2, 100_000)
-    with_matches, without = combined.cut([np.append(crowd, [0.9] * 5), crowd])
-    assert with_matches == Threshold(combined.LIKELY)
-    assert without.outcome == Outcome.BEST_GUESSES
-    assert (crowd >= without.value).sum() == combined.MOST_GUESSES
+    unlikely, certain = combined.cut([crowd, np.ones(5)])
+    assert Labels(np.arange(len(crowd)), crowd, np.empty(0), unlikely).outcome == Outcome.NONE_PASSED
+    assert certain == Threshold(0.5)
 
 
 def test_a_training_sample_keeps_rare_labels_and_stands_for_all_candidates():

@@ -47,7 +47,7 @@ def _with_terms(warehouse: Warehouse, hostless: Mapping[str, Target], snapshot: 
         term.lower().replace("-", " ").removesuffix("s") for target in hostless.values() for term in target.terms
     }
     text = pl.concat_str("title", "abstract", separator=" ", ignore_nulls=True).str.replace_all("-", " ", literal=True)
-    found: list[tuple[str, int, int]] = []
+    found: list[tuple[object, ...]] = []
     with warehouse.read() as session, progress_bar("Finding terms", None, " articles") as bar:
         session.execute(
             "CREATE TEMP TABLE own AS SELECT pmid, text_id FROM indexed_records WHERE snapshot = ?", [snapshot]

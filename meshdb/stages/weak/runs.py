@@ -54,7 +54,7 @@ class Run:
         """`targets` has position, ui, divide and has_host."""
         outcomes = targets.with_columns(
             threshold=pl.Series([found.threshold.value for found in labels], dtype=pl.Float64),
-            outcome=pl.Series([found.threshold.outcome.value for found in labels]),
+            outcome=pl.Series([found.outcome.value for found in labels]),
             candidates=pl.Series([len(found.rows) for found in labels]),
             labels=pl.Series([int(found.kept.sum()) for found in labels]),
         )
