@@ -19,23 +19,28 @@ from meshdb.weak.terms import stems
 from meshdb.weak.threshold import Threshold
 
 WEIGHTS = {
-    "bias": -2.2,
-    "mentioned": 0.35,
-    "mentions": 0.26,
-    "coverage": 2.07,
-    "resemblance": -0.06,
-    "in_sentence": -0.77,
-    "in_article": 0.81,
-    "initials": 1.37,
-    "host_alone": -0.92,
-    "word_neighbours": 3.0,
-    "vector_neighbours": 3.81,
-    "near_name": 0.4,
-    "near_hosts": -0.4,
+    "bias": -1.0,
+    "mentioned": -1.46,
+    "mentions": 0.76,
+    "coverage": 2.92,
+    "in_sentence": -0.84,
+    "in_article": 0.71,
+    "initials": 1.14,
+    "host_alone": -1.29,
+    "coverage_throughout": -0.32,
+    "word_neighbours": 1.74,
+    "vector_neighbours": 3.23,
+    "near_name": 0.87,
+    "near_hosts": -0.91,
+    "share": 0.17,
+    "host_share": 0.26,
+    "coherence": -2.24,
+    "mentioned_where_common": -2.42,
+    "mentioned_where_coherent": 4.14,
 }
 # A rough chance from the words alone, which an article's neighbours then vote with.
 _FIRST_GUESS = {"bias": -2.5, "mentioned": 1.5, "coverage": 1.8, "mentions": 0.7, "initials": 0.7, "in_article": 0.7}
-LOWEST_THRESHOLD = 0.3
+LIKELY = 0.3
 
 
 def _standardised(values: Floats) -> Floats:
@@ -59,7 +64,7 @@ def _word_similarities(articles: Sequence[Article]) -> Floats:
     return np.asarray((vectors @ vectors.T).toarray())
 
 
-def _chances(weights: dict[str, float], found: dict[str, Floats]) -> Floats:
+def weigh(weights: dict[str, float], found: dict[str, Floats]) -> Floats:
     return np.asarray(expit(sum(weight * found[name] for name, weight in weights.items())))
 
 
@@ -73,20 +78,31 @@ def signals(target: Target, articles: Sequence[Article]) -> tuple[dict[str, Floa
         "mentioned": np.sign(mentions),
         "mentions": np.log1p(mentions),
         "coverage": np.array([clue.coverage.max() ** 2 for clue in clues]),
-        "resemblance": _standardised(np.array([clue.resemblance for clue in clues])),
     }
     for name in ("in_sentence", "in_article", "initials", "host_alone"):
         found[name] = np.array([getattr(clue, name) for clue in clues], np.float64)
-    guesses = _chances(_FIRST_GUESS, found)
+    guesses = weigh(_FIRST_GUESS, found)
     means = normalize(np.array([a.abstract_vectors.mean(axis=0) + a.vectors[0] / 2 for a in articles], np.float64))
     host = np.mean(target.host_vectors, axis=0) if len(target.host_vectors) else np.zeros_like(target.vector)
+    near_name = _standardised(means @ target.vector)
+    # An encoder is trusted as far as it agrees with the words; one not trained for similarity hardly does.
+    trust = 0.1 + max(0, float(np.mean(near_name * _standardised(guesses))))
+    share, host_share = found["mentioned"].mean(), found["host_alone"].mean()
+    word_neighbours = _neighbours(_word_similarities(articles), guesses, ridge=1)
+    # High where the articles that mention the target are alike: it is then their topic, and not a passing phrase.
+    coherence = np.mean(_standardised(word_neighbours) * _standardised(guesses))
     found |= {
-        "word_neighbours": _neighbours(_word_similarities(articles), guesses, ridge=1),
+        "coverage_throughout": _standardised(np.array([np.sqrt(np.mean(clue.coverage**2)) for clue in clues])),
+        "word_neighbours": word_neighbours,
         "vector_neighbours": _neighbours(means @ means.T, guesses, ridge=4),
-        "near_name": _standardised(means @ target.vector),
-        "near_hosts": _standardised(means @ host),
-        "contrast": _standardised(means @ (target.vector - host / 2)),
-        "guesses": guesses,
+        "near_name": trust * near_name,
+        "near_hosts": trust * _standardised(means @ host),
+        # The same for all candidates: how common the target seems among them, and how much of a topic.
+        "share": found["bias"] * np.log(share + 0.02),
+        "host_share": found["bias"] * host_share,
+        "coherence": found["bias"] * coherence,
+        "mentioned_where_common": found["mentioned"] * share,
+        "mentioned_where_coherent": found["mentioned"] * coherence,
     }
     telling = [
         2 * clue.mentions + clue.coverage + article.vectors @ target.vector
@@ -97,19 +113,18 @@ def signals(target: Target, articles: Sequence[Article]) -> tuple[dict[str, Floa
 
 def score(target: Target, articles: Sequence[Article]) -> Scored:
     found, evidence = signals(target, articles)
-    chances = _chances(WEIGHTS, found)
+    chances = weigh(WEIGHTS, found)
     return Scored(chances, evidence, chances)
 
 
 def cut(bases: Sequence[Floats]) -> list[Threshold]:
-    """For each target, the cut with the best F1 if the chances are right, and never below LOWEST_THRESHOLD.
+    """The cut with the best F1 if the chances are right, which lies at half of that F1, but never below LIKELY.
 
-    Without the floor, a great many unlikely candidates would add up to a reason to label them.
+    Without the floor, a descriptor whose subject did not exist yet would be given to its least unlikely candidates.
     """
     thresholds = []
     for chances in bases:
         falling = np.sort(chances)[::-1]
         expected_f1 = 2 * falling.cumsum() / (np.arange(1, len(falling) + 1) + falling.sum())
-        # The best cut lies at half of the best F1 (Lipton et al. 2014).
-        thresholds.append(Threshold(max(LOWEST_THRESHOLD, float(expected_f1.max(initial=0)) / 2)))
+        thresholds.append(Threshold(max(LIKELY, float(expected_f1.max(initial=0)) / 2)))
     return thresholds

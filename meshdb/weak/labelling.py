@@ -38,6 +38,15 @@ class Labels:
     def kept(self) -> Flags:
         return self.scores >= (np.inf if self.threshold.value is None else self.threshold.value)
 
+    @property
+    def outcome(self) -> Outcome:
+        return (
+            Outcome.NONE_PASSED if self.threshold.value is not None and not self.kept.any() else self.threshold.outcome
+        )
+
+
+NO_HOST = Labels(np.empty(0, np.intp), np.empty(0), np.empty(0, np.intp), Threshold(None, Outcome.NO_HOST))
+
 
 def blocks(rows: Rows) -> list[Rows]:
     """Of even size, since a rule may compare the articles of a block."""
@@ -45,8 +54,10 @@ def blocks(rows: Rows) -> list[Rows]:
 
 
 def label(method: Method, targets: Sequence[Target], candidates: Sequence[Rows], corpus: Corpus) -> list[Labels]:
+    if not any(map(len, candidates)):
+        return [replace(NO_HOST, threshold=Threshold(None, Outcome.NO_CANDIDATES))] * len(targets)
     labels = _apply(method.rule, targets, candidates, corpus)
-    if not method.relabels or not any(map(len, candidates)):
+    if not method.relabels:
         return labels
     arrays, learner = train(method, targets, labels, corpus), method.learner
     relabelled = []
