@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from meshdb.api.base import Verbs
 from meshdb.stages.causes import cause_of_empty_query
+from meshdb.stages.udfs import register_udfs
 from meshdb.warehouse import Session
 from meshdb.warehouse.session import Values
 
@@ -25,7 +26,7 @@ class QueryVerbs(Verbs):
 
         `values` fill `?` or `$name` placeholders. The warehouse is read-only unless `write` is set.
         """
-        with self._query_session(write) as session:
+        with self._query_session(query, write) as session:
             frame = session.frame(query, values)
             if frame.is_empty():
                 _log_cause(session, query)
@@ -34,7 +35,7 @@ class QueryVerbs(Verbs):
     @contextmanager
     def stream(self, query: str, *, write: bool = False) -> Iterator[tuple[list[str], Iterator[tuple[Any, ...]]]]:
         """Like `sql`, for results larger than memory: the column names, and the rows as they come."""
-        with self._query_session(write) as session:
+        with self._query_session(query, write) as session:
             rows = session.stream(query)
             columns, first = session.columns, list(islice(rows, 1))
             yield columns, chain(first, rows)
@@ -42,8 +43,9 @@ class QueryVerbs(Verbs):
                 _log_cause(session, query)
 
     @contextmanager
-    def _query_session(self, write: bool) -> Iterator[Session]:
-        with self.warehouse.write(transaction=False) if write else self.warehouse.read() as session:
+    def _query_session(self, query: str, write: bool) -> Iterator[Session]:
+        opened = self.warehouse.write(transaction=False) if write else self.warehouse.read()
+        with opened as session, register_udfs(session, self.warehouse, query):
             yield session
 
 

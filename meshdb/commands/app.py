@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from meshdb.commands import drifting, loading, modelling, querying
+from meshdb.commands import drifting, embedding, loading, modelling, querying, weak
 from meshdb.commands.shell import CommonOptions, MemoryLimit, Threads, WarehouseFolder, add_command
 
 app = typer.Typer(
@@ -46,7 +46,14 @@ for command in (
     modelling.predict,
     drifting.drift,
     drifting.explain,
+    embedding.embed,
+    embedding.search,
     querying.sql,
     loading.drop,
 ):
     add_command(app, command)
+
+weak_app = typer.Typer(help="Weak labels for new descriptors, and how far to trust them.", no_args_is_help=True)
+for command in (weak.label, weak.evaluate, weak.backtest):
+    add_command(weak_app, command)
+app.add_typer(weak_app, name="weak")

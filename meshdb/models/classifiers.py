@@ -64,12 +64,16 @@ def load_classifier(folder: Path) -> Classifier:
 
 def predict_batch(classifier: Classifier, batch: pa.RecordBatch, floor: float) -> pa.RecordBatch:
     """Replace title and abstract with the `positions` and `scores` of the labels that score `floor` or more."""
+    from meshdb.models.training import article_texts
+
+    return with_scores(batch, classifier.score(article_texts(batch)), floor)
+
+
+def with_scores(batch: pa.RecordBatch, scores: NDArray[np.float32], floor: float) -> pa.RecordBatch:
+    """`predict_batch`'s output, from scores that are at hand."""
     import numpy as np
     import pyarrow as pa
 
-    from meshdb.models.training import article_texts
-
-    scores = classifier.score(article_texts(batch))
     kept = scores >= np.float64(floor)
     offsets = pa.array(np.concatenate([[0], kept.sum(axis=1).cumsum()]), pa.int32())
     columns = {name: batch[name] for name in batch.schema.names if name not in ("title", "abstract")}

@@ -100,6 +100,17 @@ PREREQUISITES = [
         "EXISTS (FROM release_descriptors WHERE tree_numbers IS NOT NULL)",
         "no MeSH release with tree numbers is loaded; run `meshdb load desc2020.xml`",
     ),
+    Prerequisite(("embedded_texts",), "EXISTS (FROM embedded_texts)", "nothing is embedded yet; run `meshdb embed`"),
+    Prerequisite(
+        ("weak_thresholds", "scored_candidates"),
+        "EXISTS (FROM weak_thresholds)",
+        "the weak labels are missing or stale; run `meshdb weak label`",
+    ),
+    Prerequisite(
+        ("weak_counts",),
+        "EXISTS (FROM weak_counts SEMI JOIN current_weak_targets USING (subject))",
+        "the evaluations are missing or stale; run `meshdb weak evaluate` or `meshdb weak backtest`",
+    ),
 ]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from meshdb.errors import InputError
 from meshdb.stages import registry
+from meshdb.stages.embed.drop import drop_index
 from meshdb.stages.refresh import refresh
 from meshdb.warehouse import Warehouse
 
@@ -21,6 +22,7 @@ def _drop_snapshot(warehouse: Warehouse, name: str) -> None:
 def _drop_model(warehouse: Warehouse, name: str) -> None:
     with warehouse.write() as session:
         session.run("drop_model", model=name)
+        session.run("drop_weak_run", subject=name)
     registry.delete_unused_model_files(warehouse)
 
 
@@ -42,6 +44,7 @@ DROPPABLE = {
     "snapshot": Droppable("SELECT snapshot FROM snapshots", _drop_snapshot),
     "model": Droppable("SELECT model FROM stored_models ORDER BY model", _drop_model),
     "release": Droppable("SELECT release::VARCHAR FROM releases", _drop_release),
+    "index": Droppable("SELECT DISTINCT encoder FROM stored_indexes ORDER BY encoder", drop_index),
 }
 
 

@@ -7,7 +7,7 @@ from meshdb.errors import InputError, WarehouseError
 from meshdb.models.classifiers import load_classifier, predict_batch
 from meshdb.stages import registry
 from meshdb.stages.causes import require
-from meshdb.stages.shards import finished_shards, map_to_shards
+from meshdb.stages.shards import BatchFunction, finished_shards, map_to_shards
 from meshdb.warehouse import Warehouse
 from meshdb.warehouse.scripts import stage_sql
 
@@ -21,7 +21,8 @@ def predict(warehouse: Warehouse, name: str | None, sample: int | None) -> list[
     with warehouse.read() as session:
         require(session, "study_years")
         models = dict([registry.find_model(session, name)]) if name else registry.stored_models(session)
-    runnable = [model for model in models.values() if name or model.folder]
+        kept_up = session.column("SELECT subject FROM stage_inputs WHERE stage = 'predict'")
+    runnable = [model for model in models.values() if name or (model.folder and model.model in kept_up)]
     if not runnable:
         raise WarehouseError("there is no trained model; run `meshdb train`, or `meshdb predict --from FILE`")
     for model in runnable:
@@ -44,7 +45,13 @@ def _top_up(warehouse: Warehouse, model: registry.Model, sample: int | None) -> 
             due = session.copy_to_parquet(stage_sql("unscored_texts"), unscored, values)
         log.info("%s: %s", model.model, f"scoring {due:,} articles" if due else "nothing new to score")
         if due:
-            function = partial(predict_batch, load_classifier(folder), floor=model.score_floor)
+            function: BatchFunction
+            if model.classifier == registry.WEAK:
+                from meshdb.stages.weak.predict import weak_batch_function
+
+                function = weak_batch_function(warehouse, folder, unscored, model.score_floor)
+            else:
+                function = partial(predict_batch, load_classifier(folder), floor=model.score_floor)
             map_to_shards(function, unscored, workspace, "predicting", " articles")
         with warehouse.write() as session:
             if registry.find_model(session, model.model)[1] != model:

@@ -12,6 +12,7 @@ from meshdb.warehouse import Session, Warehouse
 
 _CHECKSUMS = "checksums.txt"
 SCORE_FLOOR = 0.05
+WEAK = "weak"  # the kind of classifier that `weak label` trains
 
 
 @dataclass(frozen=True)

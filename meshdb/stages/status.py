@@ -17,6 +17,8 @@ _COMMANDS = {
     "alerts": "meshdb drift",
     "f1 alerts": "meshdb drift",
     "outliers": "meshdb drift",
+    "weak label": "meshdb weak label",
+    "weak backtest": "meshdb weak backtest",
 }
 
 
@@ -37,7 +39,7 @@ def read_status(session: Session) -> Status:
     steps = [cause] if len(years) < 2 and (cause := cause_of_empty(session, ["year_pairs"])) else []
     if years:
         steps += year_notes(session)
-        if not session.value("SELECT count(*) FROM stored_models"):
+        if not session.value("SELECT count(*) FROM stored_models WHERE classifier <> 'weak'"):
             steps.append(
                 "`meshdb train` adds a model, for the F1 half of the study; without a GPU, --classifier linear"
             )
@@ -70,7 +72,7 @@ def _catching_up(results: Rows) -> list[str]:
         for result in results:
             if result["stage"] == stage and result["state"] != "current":
                 typed = command.format(subject=shlex.quote(result["subject"]))
-                if stage == "train":
+                if stage in ("train", "weak label", "weak backtest"):
                     typed += _options_typed(result["options"])
                 steps.setdefault(typed, f"`{typed}`: {stage} is {result['state']}")
     return list(steps.values())
@@ -78,4 +80,5 @@ def _catching_up(results: Rows) -> list[str]:
 
 def _options_typed(stored: str) -> str:
     options = {name.replace("_", "-"): value for name, value in json.loads(stored).items() if value}
-    return "".join(f" --{name} {shlex.quote(str(value))}" for name, value in options.items())
+    listed = {name: value if isinstance(value, list) else [value] for name, value in options.items()}
+    return "".join(f" --{name} {shlex.quote(str(value))}" for name, values in listed.items() for value in values)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import inspect
 import json
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -112,6 +113,11 @@ class Session:
         with translated_errors():
             return self._relation(sql, values).to_arrow_table()
 
+    def batches(self, sql: str, rows: int) -> pa.RecordBatchReader:
+        """A result too large for memory, as Arrow batches."""
+        with translated_errors():
+            return self.connection.sql(sql).to_arrow_reader(rows)
+
     def frame(self, sql: str, values: Values = ()) -> pl.DataFrame:
         with translated_errors():
             frame: pl.DataFrame = self._relation(sql, values).pl()
@@ -121,6 +127,22 @@ class Session:
         """Make an Arrow table or a data frame readable under a name, for this session only."""
         with translated_errors():
             self.connection.register(name, table)
+
+    def register_function(self, name: str, function: Callable[..., pa.Array], takes: Sequence[str], gives: str) -> None:
+        """Make a function of Arrow arrays callable in SQL, for this session only. It is given NULLs too."""
+        from duckdb.func import FunctionNullHandling, PythonUDFType
+
+        function.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+            [inspect.Parameter(f"column{place}", inspect.Parameter.POSITIONAL_ONLY) for place in range(len(takes))]
+        )
+        self.connection.create_function(
+            name,
+            function,
+            [self.connection.sqltype(each) for each in takes],
+            self.connection.sqltype(gives),
+            type=PythonUDFType.ARROW,
+            null_handling=FunctionNullHandling.SPECIAL,
+        )
 
     def register_parquet(self, name: str, files: Sequence[Path]) -> None:
         # DuckDB reads a path as a glob, and a warehouse's folder may have brackets in its name.
