@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from meshdb.api.base import Verbs
+from meshdb.errors import InputError
+from meshdb.stages.catalog import find_view, public_views
 from meshdb.stages.causes import cause_of_empty_query
 from meshdb.warehouse import Session
 from meshdb.warehouse.session import Values
@@ -20,16 +22,32 @@ log = logging.getLogger(__name__)
 
 
 class QueryVerbs(Verbs):
-    def sql(self, query: str, values: Values = (), *, write: bool = False) -> pl.DataFrame:
+    def sql(self, query: str, values: Values = (), *, write: bool = False, **frames: object) -> pl.DataFrame:
         """Run a query or a script, and return its last result.
 
-        `values` fill `?` or `$name` placeholders. The warehouse is read-only unless `write` is set.
+        `values` fill `?` or `$name` placeholders. Any other keyword names a polars, pandas or Arrow frame for the query
+        to read, as in `sql("FROM mine JOIN descriptors USING (ui)", mine=frame)`. Only `write` allows changes.
         """
         with self._query_session(write) as session:
+            _register_frames(session, frames)
             frame = session.frame(query, values)
             if frame.is_empty():
                 _log_cause(session, query)
             return frame
+
+    def views(self) -> pl.DataFrame:
+        """Each public view, with what a row of it is."""
+        import polars as pl
+
+        return pl.DataFrame([{"view": name, "grain": view.grain} for name, view in public_views().items()])
+
+    def describe(self, view: str) -> pl.DataFrame:
+        """A view's columns, with their types and meanings."""
+        return self._frame(
+            'SELECT column_name AS "column", data_type AS type, comment AS meaning FROM duckdb_columns() '
+            "WHERE table_name = ? AND schema_name = 'main' ORDER BY column_index",
+            [find_view(view).name],
+        )
 
     @contextmanager
     def stream(self, query: str, *, write: bool = False) -> Iterator[tuple[list[str], Iterator[tuple[Any, ...]]]]:
@@ -45,6 +63,16 @@ class QueryVerbs(Verbs):
     def _query_session(self, write: bool) -> Iterator[Session]:
         with self.warehouse.write(transaction=False) if write else self.warehouse.read() as session:
             yield session
+
+
+def _register_frames(session: Session, frames: Mapping[str, object]) -> None:
+    for name, frame in frames.items():
+        if not hasattr(frame, "__arrow_c_stream__") and not hasattr(frame, "collect"):
+            raise InputError(f"{name} is not a data frame; give the value of ${name} as values={{{name!r}: ...}}")
+        # The views would read the frame in place of the warehouse's own table.
+        if session.value("SELECT count(*) FROM information_schema.tables WHERE lower(table_name) = lower(?)", [name]):
+            raise InputError(f"the warehouse has its own {name}; give the frame another name")
+        session.register(name, frame)
 
 
 def _log_cause(session: Session, query: str) -> None:

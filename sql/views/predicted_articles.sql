@@ -1,0 +1,3 @@
+-- One row per model and article of a study year that its F1 is measured on, whether or not it predicted anything for it.
+CREATE VIEW predicted_articles AS
+SELECT model, year, pmid FROM scored_articles;
