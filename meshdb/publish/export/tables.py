@@ -57,6 +57,10 @@ def write_dataset(session: Session, dataset: Dataset, types: Types, folder: Path
         for name, kind in types.items()
     )
     rows = f"SELECT {columns} FROM {dataset.source}"
+    if dataset.query:
+        # DuckDB runs a PIVOT as several statements, and a COPY of one does not return its count.
+        session.execute(f"CREATE TEMP TABLE exported AS {rows}")
+        rows = "FROM exported"
     if not dataset.is_by_year:
         path = folder / f"{dataset.name}.{format}"
         return {path: write(session, rows if dataset.has_own_order else f"{rows} ORDER BY ALL", types, path)}
