@@ -80,7 +80,13 @@ def draw(session: Session, name: str, descriptor: str | None) -> Figure:
     if data.is_empty():
         cause = cause_of_empty_query(session, chart.query) or f"the warehouse has none for {found or 'the study'}"
         raise WarehouseError(f"the chart {name} has no data: {cause}")
-    return figure(name, data).properties(title=f"{found}: {chart.title}" if found else chart.title)
+    title = pl.select(_inert(pl.lit(f"{found}: {chart.title}" if found else chart.title))).item()
+    return figure(name, data.with_columns(_inert(pl.col(pl.String)))).properties(title=title)
+
+
+def _inert(text: pl.Expr) -> pl.Expr:
+    """Altair writes a chart into a notebook's script unescaped. A zero-width space keeps a name from ending it."""
+    return text.str.replace_all("<([/!])", "<\u200b${1}")
 
 
 def save(chart: Figure, path: Path) -> None:

@@ -23,7 +23,7 @@ CAUSES = {
         "color": "#e69f00",
     },
     "literature": {
-        "title": "The literature changed",
+        "title": "Literature changed",
         "meaning": "The articles' wording moved with the heading, so the trend is probably real in these articles.",
         "color": "#0072b2",
     },
@@ -33,8 +33,8 @@ CAUSES = {
         "color": "#999999",
     },
 }
-_YEAR = alt.X("year:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True))
-_YEARS = alt.X("years:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True))
+_YEAR = alt.X("year:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True, labelSeparation=6))
+_YEARS = alt.X("years:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True, labelSeparation=6))
 _BY_MODEL = alt.Color("model:N", title="Model")
 
 

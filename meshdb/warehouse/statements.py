@@ -4,8 +4,9 @@ import duckdb
 
 
 def _tokens(sql: bytes) -> list[tuple[int, bool]]:
-    """Each token's offset in bytes, and whether it is a semicolon."""
-    return [(start, sql[start : start + 1] == b";") for start, _ in duckdb.tokenize(sql.decode())]
+    """Each token's offset in bytes, and whether it is a semicolon. Comments do not count."""
+    starts = (start for start, kind in duckdb.tokenize(sql.decode()) if kind != duckdb.token_type.comment)
+    return [(start, sql[start : start + 1] == b";") for start in starts]
 
 
 def is_finished(sql: str) -> bool:

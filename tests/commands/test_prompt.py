@@ -14,7 +14,7 @@ def type_in(db, tmp_path, monkeypatch, capsys):
 
     def typed(keys):
         with create_pipe_input() as keyboard, create_app_session(keyboard, DummyOutput()):
-            keyboard.send_text(keys + "\x04")
+            keyboard.send_text(keys + "\x03\x04")  # Ctrl-C, then Ctrl-D
             Prompt(db, "csv", write=False).run()
         return capsys.readouterr()
 

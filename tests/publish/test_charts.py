@@ -17,7 +17,7 @@ def test_each_chart_saves_as_svg_with_marks_and_shows_in_a_notebook(example, tmp
     chart = example.chart(name, descriptor, output=tmp_path / "chart.svg")
     drawing = ElementTree.parse(tmp_path / "chart.svg").getroot()
     assert any(len(group) for group in drawing.iter() if "role-mark" in group.get("class", ""))
-    assert descriptor is None or descriptor in "".join(drawing.itertext())
+    assert descriptor is None or descriptor in "".join(drawing.itertext()).replace("\u200b", "")
     shown = chart._repr_mimebundle_()["text/html"]
     assert "</script><b>" not in shown
 

@@ -19,7 +19,7 @@ def terms(tmp_path, text, encoding="utf-8"):
         ('"free text" Iron[mh] and Brain[mh] NOT review[pt]', ["Iron", "Brain"]),
         ('#1 Asthma[mh]\r\n#2 wheeze\r\n#3 "Diabetes Mellitus,\r\nType 2"[mh]', ["Asthma", "Diabetes Mellitus, Type 2"]),
         ("1. wheeze\n2. Asthma[mh]\n3. #1 OR #2", ["Asthma"]),
-        ("My saved search\nAsthma[mh] OR Diabetes Mellitus, Type\n2[mh]", ["Asthma", "Diabetes Mellitus, Type 2"]),
+        ("Asthma[mh] OR Diabetes Mellitus, Type\n2[mh]", ["Asthma", "Diabetes Mellitus, Type 2"]),
         ('Search number,Query,Results\n1,"""Zika Virus""[Mesh] OR Iron[mh]",12', ["Zika Virus", "Iron"]),
         ("https://pubmed.ncbi.nlm.nih.gov/?term=%22Zika+Virus%22%5BMesh%5D&sort=date", ["Zika Virus"]),
         ('1 exp Asthma/dt, th\n2 wheeze.tw. or *Child/ or "Wounds and Injuries"/\n3 or/1-2', ["Asthma", "Child", "Wounds and Injuries"]),

@@ -66,7 +66,8 @@ def tables(session: Session) -> dict[str, Table]:
     for name, query in _TABLES.items():
         rows = session.rows(query)
         columns = session.columns
-        made[name] = Table(columns, rows[:_MOST_ROWS], len(rows), None if rows else cause_of_empty_query(session, query))
+        cause = None if rows else cause_of_empty_query(session, query.partition("LEFT JOIN")[0])
+        made[name] = Table(columns, rows[:_MOST_ROWS], len(rows), cause)
     return made
 
 

@@ -93,7 +93,7 @@ def test_it_opens_with_the_planted_drift_and_holds_no_abstract(reader, report):
 def test_sort_search_and_open_a_descriptor(reader, report, example):
     reader.visit(report)
     reader.click("[data-sort=articles]")
-    most_used = "SELECT descriptor FROM descriptor_counts GROUP BY ALL ORDER BY sum(articles) DESC, lower(descriptor)"
+    most_used = "SELECT descriptor FROM descriptor_counts GROUP BY 1 ORDER BY sum(articles) DESC, lower(descriptor)"
     assert reader.texts("#listing tbody button") == [name for (name,) in rows(example, most_used)][:25]
     reader.open("mild COGNITIVE")
     assert reader.texts("#listing tbody button") == reader.texts("#history-name") == ["Cognitive Dysfunction"]
