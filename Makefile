@@ -21,6 +21,6 @@ install: .venv/.installed
 
 # The tests also open a warehouse with the oldest DuckDB that it must open in.
 .venv/.dev: .venv/.installed
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,ray]'
 	$(BIN)/pip install --quiet --no-deps --upgrade --target .venv/duckdb-1.2 duckdb==1.2.2
 	touch $@

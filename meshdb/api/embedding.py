@@ -14,14 +14,19 @@ if TYPE_CHECKING:
 
 
 class EmbeddingVerbs(Verbs):
-    def embed(self, encoder: str | Path | None = None, *, years: YearsLike | None = None) -> pl.DataFrame:
+    def embed(
+        self, encoder: str | Path | None = None, *, years: YearsLike | None = None, ray: str | None = None
+    ) -> pl.DataFrame:
         """Embed the sentences of the loaded articles, or of those published in `years`, that the index lacks.
 
         The encoder is BioBERT unless given. Returns its row of `indexes`, with the number of texts `added`.
+        `ray` is the address of a Ray cluster to run on, or "local".
         """
         from meshdb.stages.embed.search import embed
 
-        identity, added = embed(self.warehouse, encoder_name(encoder), None if years is None else parse_years(years))
+        identity, added = embed(
+            self.warehouse, encoder_name(encoder), None if years is None else parse_years(years), ray
+        )
         query = "SELECT encoder, ? AS added, texts, sentences, dimension FROM indexes WHERE identity = ?"
         return self._frame(query, [added, identity])
 

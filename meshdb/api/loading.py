@@ -63,3 +63,16 @@ class LoadVerbs(Verbs):
         from meshdb.stages.drop import drop
 
         return drop(self.warehouse, str(name), kind)
+
+    def verify(self, *, mend: bool = False) -> pl.DataFrame:
+        """Check that the tables, models and indexes agree. Returns each problem with its remedy; none if all is well.
+
+        `mend` first derives the counts, names and views again, and deletes what interrupted jobs left behind.
+        """
+        import polars as pl
+
+        from meshdb.stages import verify
+
+        if mend and self.warehouse.database.exists():
+            verify.mend(self.warehouse)
+        return pl.DataFrame(map(asdict, verify.verify(self.warehouse)), {"problem": pl.String, "remedy": pl.String})

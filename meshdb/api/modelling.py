@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,10 +39,13 @@ class ModelVerbs(Verbs):
         """
         from meshdb.stages.train import Selection, train
 
-        if classifier == "linear" and encoder is not None:
-            raise InputError("the linear classifier has no encoder; leave out --encoder, or use --classifier bert")
-        encoder = DEFAULT_CLASSIFIER_ENCODER if encoder is None else encoder
-        options = TrainOptions(classifier, str(encoder), epochs, learning_rate, batch_size, max_tokens, seed)
+        options = replace(
+            self._train_options(classifier, encoder, epochs),
+            learning_rate=learning_rate,
+            batch_size=batch_size,
+            max_tokens=max_tokens,
+            seed=seed,
+        )
         name = train(
             self.warehouse, options, Selection(year, sample, holdout), name, keep_unless_stale=keep_unless_stale
         )
@@ -52,11 +56,18 @@ class ModelVerbs(Verbs):
             {"name": name},
         )
 
+    @staticmethod
+    def _train_options(classifier: str, encoder: str | Path | None, epochs: int | None) -> TrainOptions:
+        if classifier == "linear" and encoder is not None:
+            raise InputError("the linear classifier has no encoder; leave out --encoder, or use --classifier bert")
+        return TrainOptions(classifier, DEFAULT_CLASSIFIER_ENCODER if encoder is None else str(encoder), epochs)
+
     def predict(
         self,
         model: str | None = None,
         *,
         sample: int | None = None,
+        ray: str | None = None,
         from_file: str | Path | None = None,
         threshold: float | None = None,
         articles: str | Path | None = None,
@@ -66,6 +77,7 @@ class ModelVerbs(Verbs):
     ) -> pl.DataFrame:
         """Score the study years with one model or all, `sample` articles a year if given. Returns F1 by year.
 
+        `ray` is the address of a Ray cluster to run on, or "local".
         With `from_file`, take in another system's predictions instead. `articles` tells which it was given:
         "listed" (those in the file), "study" (all with a study descriptor), "all", or a file of PMIDs.
         """
@@ -77,12 +89,12 @@ class ModelVerbs(Verbs):
                     "--threshold, --articles, --trained-through, --encoding and --column go with --from FILE; "
                     "for trained models, use `meshdb config threshold=0.5`"
                 )
-            names = predict(self.warehouse, model, sample)
+            names = predict(self.warehouse, model, sample, ray)
         else:
             from meshdb.stages.imported import ImportOptions, import_predictions
 
-            if sample is not None:
-                raise InputError("--sample does not go with --from: the file is taken whole")
+            if sample is not None or ray is not None:
+                raise InputError("--sample and --ray do not go with --from: the file is taken as it is")
             given = None if articles is None else str(articles)
             options = ImportOptions(threshold, given, trained_through, encoding, columns or {})
             names = [import_predictions(self.warehouse, Path(from_file).expanduser(), model, options)]

@@ -14,6 +14,7 @@ from meshdb.stages.catalog import find_view, public_views
 from meshdb.stages.causes import cause_of_empty_query
 from meshdb.stages.udfs import register_udfs
 from meshdb.warehouse import Session
+from meshdb.warehouse.scripts import names_stored_data
 from meshdb.warehouse.session import Values
 
 if TYPE_CHECKING:
@@ -62,7 +63,11 @@ class QueryVerbs(Verbs):
 
     @contextmanager
     def _query_session(self, query: str, write: bool) -> Iterator[Session]:
-        opened = self.warehouse.write(transaction=False) if write else self.warehouse.read()
+        opened = (
+            self.warehouse.write(transaction=False)
+            if write
+            else self.warehouse.read(needs_views=names_stored_data(query))
+        )
         with opened as session, register_udfs(session, self.warehouse, query):
             yield session
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from meshdb.commands import drifting, embedding, loading, modelling, querying, weak
+from meshdb.commands import checking, drifting, embedding, loading, modelling, publishing, querying, running, weak
 from meshdb.commands.shell import CommonOptions, MemoryLimit, Threads, WarehouseFolder, add_command
 
 app = typer.Typer(
@@ -39,6 +39,8 @@ def _common_options(
 
 
 for command in (
+    running.demo,
+    running.run,
     loading.load,
     loading.status,
     loading.config,
@@ -46,10 +48,15 @@ for command in (
     modelling.predict,
     drifting.drift,
     drifting.explain,
+    checking.check,
     embedding.embed,
     embedding.search,
     querying.sql,
+    publishing.export,
+    publishing.report,
+    publishing.chart,
     loading.drop,
+    loading.verify,
 ):
     add_command(app, command)
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from meshdb.api.database import MeshDB
+from meshdb.commands.modelling import Ray
 from meshdb.commands.output import print_records
 from meshdb.models.options import DEFAULT_EMBEDDING_ENCODER
 
@@ -17,9 +18,9 @@ PublicationYears = Annotated[
 ]
 
 
-def embed(db: MeshDB, encoder: SentenceEncoder = None, years: PublicationYears = None) -> None:
+def embed(db: MeshDB, encoder: SentenceEncoder = None, years: PublicationYears = None, ray: Ray = None) -> None:
     """Embed the sentences of titles and abstracts into a FAISS index. Nothing is embedded twice."""
-    print_records(db.embed(encoder, years=years).to_dicts())
+    print_records(db.embed(encoder, years=years, ray=ray).to_dicts())
 
 
 def search(

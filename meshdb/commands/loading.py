@@ -1,4 +1,4 @@
-"""meshdb load, status, config and drop"""
+"""meshdb load, status, config, drop and verify"""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -102,3 +102,18 @@ def drop(
         raise InputError("drop one thing at a time, as in: meshdb drop model linear")
     kind = db.drop(words[-1], kind=words[0] if len(words) == 2 else None)
     print(f"dropped {kind} {plain(words[-1])}")
+
+
+def verify(
+    db: MeshDB,
+    mend: Annotated[
+        bool, typer.Option("--mend", help="First rebuild what is derived, and delete interrupted jobs' checkpoints.")
+    ] = False,
+) -> None:
+    """Check that the tables, models and indexes agree, and say how to mend what does not."""
+    faults = db.verify(mend=mend)
+    for problem, remedy in faults.iter_rows():
+        print(f"{plain(problem)}\n  to mend: {plain(remedy)}")
+    if len(faults):
+        raise typer.Exit(1)
+    print("The warehouse is sound.")

@@ -1,7 +1,7 @@
 """meshdb train and predict"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +11,10 @@ from meshdb.commands.output import print_records
 from meshdb.commands.shell import key_values
 from meshdb.models.options import DEFAULT_CLASSIFIER_ENCODER
 
+if TYPE_CHECKING:
+    import polars as pl
+
+Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Ray cluster, or on a `local` one.")]
 Encoder = Annotated[
     str | None,
     typer.Option(metavar="MODEL", help=f"A Hugging Face encoder or a folder. Default: {DEFAULT_CLASSIFIER_ENCODER}."),
@@ -66,6 +70,7 @@ def predict(
         str | None, typer.Option(metavar="NAME", help="The model to run (default: all), or the name for an import.")
     ] = None,
     sample: Annotated[int | None, typer.Option(metavar="N", help="Score a seeded sample of N articles a year.")] = None,
+    ray: Ray = None,
     from_file: Annotated[
         Path | None, typer.Option("--from", metavar="FILE", help="Take in another system's predictions.")
     ] = None,
@@ -90,6 +95,7 @@ def predict(
     scores = db.predict(
         model,
         sample=sample,
+        ray=ray,
         from_file=from_file,
         threshold=threshold,
         articles=articles,
@@ -97,4 +103,8 @@ def predict(
         encoding=encoding,
         columns=key_values(column, "descriptor=Label"),
     )
+    print_scores(scores)
+
+
+def print_scores(scores: "pl.DataFrame") -> None:
     print_records(scores.to_dicts(), "F1 on the articles that each model did not train on", F1_FORMATS)

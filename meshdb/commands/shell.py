@@ -17,7 +17,9 @@ from meshdb.errors import InputError, MeshdbError
 
 WarehouseFolder = Annotated[
     Path | None,
-    typer.Option(metavar="DIR", help="The warehouse folder. Default: $MESHDB_WAREHOUSE, else ./warehouse."),
+    typer.Option(
+        "--warehouse", "-w", metavar="DIR", help="The warehouse folder. Default: $MESHDB_WAREHOUSE, else ./warehouse."
+    ),
 ]
 MemoryLimit = Annotated[
     str | None, typer.Option(metavar="SIZE", help="Memory for DuckDB, such as 2GB; beyond it, it spills to disk.")

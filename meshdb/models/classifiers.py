@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from numpy.typing import NDArray
 
+    from meshdb.models.batches import BatchFunction
     from meshdb.models.options import TrainOptions
     from meshdb.models.training import TrainingSet
 
@@ -60,6 +62,10 @@ def load_classifier(folder: Path) -> Classifier:
     if kind not in CLASSIFIERS:
         raise ModelError(f"{folder} holds a classifier of the unknown kind {kind!r}; upgrade meshdb")
     return _kind(kind).load(folder)
+
+
+def load_predictor(folder: Path, floor: float) -> BatchFunction:
+    return partial(predict_batch, load_classifier(folder), floor=floor)
 
 
 def predict_batch(classifier: Classifier, batch: pa.RecordBatch, floor: float) -> pa.RecordBatch:

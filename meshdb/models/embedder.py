@@ -1,7 +1,7 @@
 """Sentence embeddings from any Hugging Face encoder."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -73,3 +73,14 @@ class Embedder:
 
     def _packed(self, bert: PackedBert, tokens: Tokens) -> torch.Tensor:
         return self._pooling.forward(bert(tokens), to_device(tokens.offsets, self._device))
+
+
+def load_embedder(name: str) -> Embedder:
+    """Kept between calls, unless a folder's files have changed."""
+    files = sorted(Path(name).rglob("*")) if Path(name).is_dir() else []
+    return _embedder(name, tuple(file.stat().st_mtime_ns for file in files if file.is_file()))
+
+
+@lru_cache(2)
+def _embedder(name: str, modified: tuple[int, ...]) -> Embedder:
+    return Embedder(name)

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from meshdb.readers.source import Source
 
-_QUOTES = str.maketrans("\u201c\u201d\u201e\u2018\u2019", "\"\"\"''")
+_QUOTES = str.maketrans("\u201c\u201d\u201e\u2018\u2019", '"""\'\'')
 _TAG = re.compile(r"\[([^\[\]]*)\]")
 _MESH_TAG = re.compile(r"(mh|mesh|mesh terms?|mesh headings?|majr|mesh major topic)( ?: ?no ?exp)?", re.IGNORECASE)
 # Names have "and" in them, so only capitals part two terms, as in PubMed, unless the word follows a bracket.

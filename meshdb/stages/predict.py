@@ -4,17 +4,17 @@ import logging
 from functools import partial
 
 from meshdb.errors import InputError, WarehouseError
-from meshdb.models.classifiers import load_classifier, predict_batch
+from meshdb.models.classifiers import load_predictor
 from meshdb.stages import registry
 from meshdb.stages.causes import require
-from meshdb.stages.shards import BatchFunction, finished_shards, map_to_shards
+from meshdb.stages.shards import finished_shards, map_to_shards
 from meshdb.warehouse import Warehouse
 from meshdb.warehouse.scripts import stage_sql
 
 log = logging.getLogger(__name__)
 
 
-def predict(warehouse: Warehouse, name: str | None, sample: int | None) -> list[str]:
+def predict(warehouse: Warehouse, name: str | None, sample: int | None, ray: str | None) -> list[str]:
     """Top up one model's predictions, or those of every model that meshdb can run. Returns their names."""
     if sample is not None and sample < 1:
         raise InputError("--sample must be 1 or more")
@@ -26,11 +26,11 @@ def predict(warehouse: Warehouse, name: str | None, sample: int | None) -> list[
     if not runnable:
         raise WarehouseError("there is no trained model; run `meshdb train`, or `meshdb predict --from FILE`")
     for model in runnable:
-        _top_up(warehouse, model, sample)
+        _top_up(warehouse, model, sample, ray)
     return [model.model for model in runnable]
 
 
-def _top_up(warehouse: Warehouse, model: registry.Model, sample: int | None) -> None:
+def _top_up(warehouse: Warehouse, model: registry.Model, sample: int | None, ray: str | None) -> None:
     folder = model.path_in(warehouse)
     with warehouse.workspace(f"predict-{folder.name}") as workspace:
         unscored = workspace / "unscored.parquet"
@@ -45,14 +45,16 @@ def _top_up(warehouse: Warehouse, model: registry.Model, sample: int | None) -> 
             due = session.copy_to_parquet(stage_sql("unscored_texts"), unscored, values)
         log.info("%s: %s", model.model, f"scoring {due:,} articles" if due else "nothing new to score")
         if due:
-            function: BatchFunction
             if model.classifier == registry.WEAK:
                 from meshdb.stages.weak.predict import weak_batch_function
 
-                function = weak_batch_function(warehouse, folder, unscored, model.score_floor)
+                # Its work is the embedding, so that is what goes to Ray.
+                make_weak = partial(weak_batch_function, warehouse, folder, unscored, model.score_floor, ray)
+                map_to_shards(make_weak, unscored, workspace, "predicting")
             else:
-                function = partial(predict_batch, load_classifier(folder), floor=model.score_floor)
-            map_to_shards(function, unscored, workspace, "predicting", " articles")
+                map_to_shards(
+                    partial(load_predictor, folder, model.score_floor), unscored, workspace, "predicting", ray
+                )
         with warehouse.write() as session:
             if registry.find_model(session, model.model)[1] != model:
                 raise WarehouseError(f"model {model.model} was replaced meanwhile; run `meshdb predict` again")

@@ -88,7 +88,9 @@ def is_whole(folder: Path) -> bool:
 
 
 def _checksums(folder: Path) -> str:
-    files = sorted(file for file in folder.rglob("*") if file.is_file() and file.name[0] != "." and file.name != _CHECKSUMS)
+    files = sorted(
+        file for file in folder.rglob("*") if file.is_file() and file.name[0] != "." and file.name != _CHECKSUMS
+    )
     return "; ".join(f"{digest_of(file)} {file.relative_to(folder).as_posix()}" for file in files)
 
 

@@ -9,31 +9,42 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from meshdb.files import replacing
+from meshdb.models.batches import BatchFunction
 from meshdb.progress import progress_bar
-
-BatchFunction = Callable[[pa.RecordBatch], pa.RecordBatch]
+from meshdb.stages.on_ray import mapped_on_ray
 
 _CHECKPOINT_SECONDS = 20
+_SHARD_BYTES = 256 << 20  # a GPU makes gigabytes of vectors between checkpoints
 _BATCH_SECONDS = 4
 _FIRST_BATCH_ROWS = 32
-_MOST_BATCH_ROWS = 32_768
+_MOST_BATCH_ROWS = 8192
 
 
 def finished_shards(workspace: Path) -> list[Path]:
     return sorted(workspace.glob("shard-*.parquet"))
 
 
-def map_to_shards(function: BatchFunction, source: Path, workspace: Path, description: str, unit: str) -> None:
-    """Write the function's output for every row of `source` as shards in `workspace`. It holds no database."""
-    with pq.ParquetFile(source) as file, progress_bar(description, file.metadata.num_rows, unit) as bar:
+def map_to_shards(
+    make_function: Callable[[], BatchFunction], source: Path, workspace: Path, description: str, ray: str | None = None
+) -> None:
+    """Write a function's output for every article in `source` as shards in `workspace`. It holds no database.
+
+    With the address of a Ray cluster, each worker makes the function for itself.
+    """
+    with pq.ParquetFile(source) as file:
+        results = mapped_on_ray(make_function, source, ray) if ray else map(make_function(), _paced_batches(file))
         outputs: list[pa.RecordBatch] = []
         saved_at = time.monotonic()
-        for batch in _paced_batches(file):
-            outputs.append(function(batch))
-            bar.update(len(batch))
-            if time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
-                _save(outputs, workspace)
-                outputs, saved_at = [], time.monotonic()
+        with progress_bar(description, file.metadata.num_rows, " articles") as bar:
+            for result in results:
+                outputs.append(result)
+                bar.update(len(result))
+                if (
+                    time.monotonic() - saved_at > _CHECKPOINT_SECONDS
+                    or sum(each.nbytes for each in outputs) > _SHARD_BYTES
+                ):
+                    _save(outputs, workspace)
+                    outputs, saved_at = [], time.monotonic()
         _save(outputs, workspace)
 
 

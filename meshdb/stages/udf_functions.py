@@ -14,7 +14,7 @@ from meshdb.errors import InputError, MeshdbError, WarehouseError
 from meshdb.models.classifiers import load_classifier
 from meshdb.models.sentences import split_sentences_array
 from meshdb.stages import registry
-from meshdb.stages.embed.encoders import encoder_name, latest_encoder, load_embedder
+from meshdb.stages.embed.encoders import encoder_name, latest_encoder
 from meshdb.warehouse import Session, Warehouse
 from meshdb.weak.threshold import gmm_threshold
 
@@ -83,6 +83,8 @@ class Functions:
             name = encoder_name(choice or self._latest_encoder)
             if not choice:
                 log.info("embedding with %s", name)
+            from meshdb.models.embedder import load_embedder
+
             self._embedders[choice] = load_embedder(name)
         return self._embedders[choice]
 

@@ -1,10 +1,21 @@
 """The embedding step: a batch of articles in, their sentences' offsets and vectors out."""
 
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
 
-from meshdb.models.embedder import Embedder
+from meshdb.errors import ModelError
+from meshdb.models.batches import BatchFunction
+from meshdb.models.embedder import Embedder, load_embedder
 from meshdb.vectors.spans import split_article
+
+
+def load_embed_function(encoder: str, identity: str) -> BatchFunction:
+    embedder = load_embedder(encoder)
+    if embedder.identity != identity:
+        raise ModelError(f"{encoder} has other weights here than where the job started; give every node the same")
+    return partial(embed_batch, embedder)
 
 
 def embed_batch(embedder: Embedder, batch: pa.RecordBatch) -> pa.RecordBatch:

@@ -6,7 +6,6 @@ Each run of shards that reaches `segment_size` vectors also gets one-bit RaBitQ 
 then ranks the shortlist exactly. Files are mapped one at a time, so memory does not grow with the collection.
 """
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,10 +33,14 @@ class Shard:
     vectors: int
 
 
+def _shard_of(vectors: Vectors) -> Shard:
+    return Shard(f"vectors-{xxhash.xxh3_128_hexdigest(np.ascontiguousarray(vectors).data)}.faiss", len(vectors))
+
+
 def write_shard(folder: Path, vectors: Vectors) -> Shard:
     index = faiss.IndexFlatIP(vectors.shape[1])
     index.add(vectors)
-    shard = Shard(f"vectors-{xxhash.xxh3_128_hexdigest(np.ascontiguousarray(vectors).data)}.faiss", len(vectors))
+    shard = _shard_of(vectors)
     _write(index, folder / shard.file)
     return shard
 
@@ -46,8 +49,6 @@ def _write(index: faiss.Index, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as unfinished, unfinished.open("wb") as file:
         faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))  # type: ignore[attr-defined]
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def _map(path: Path) -> faiss.Index:
@@ -95,6 +96,18 @@ class VectorStore:
     def files(self) -> set[str]:
         """The names that belong in the folder; any other was left by an interrupted run."""
         return {shard.file for shard in self._shards} | {self._codes(segment).name for segment in self._segments()}
+
+    def damaged_files(self) -> list[str]:
+        """The shards that no longer hold the vectors that they are named for."""
+        damaged = []
+        for number, shard in enumerate(self._shards):
+            try:
+                is_whole = _shard_of(self._open(number).reconstruct_n()) == shard
+            except WarehouseError:
+                is_whole = False
+            if not is_whole:
+                damaged.append(shard.file)
+        return damaged
 
     def search(self, query: Vectors, count: int, allowed: NDArray[np.bool_] | None = None) -> tuple[Numbers, Vectors]:
         """The numbers and cosines of the nearest vectors, best first, among those that `allowed` marks."""

@@ -81,3 +81,8 @@ def stage_sql(name: str) -> str:
 def checks() -> list[str]:
     """Queries for (subject, count) of a broken invariant. Their first two lines name it and its remedy."""
     return [file.read_text("utf-8") for file in sorted((_ROOT / "checks").glob("*.sql"))]
+
+
+def names_stored_data(query: str) -> bool:
+    """False only for a query that plainly reads no table, such as `SELECT 1`."""
+    return not re.fullmatch(r"\s*select\b(?:(?!from|;|\().)*;?\s*", query, re.IGNORECASE | re.DOTALL)

@@ -29,7 +29,9 @@ def test_statements_span_lines_survive_mistakes_and_are_remembered(type_in, tmp_
 
 
 def test_views_are_listed_and_described(type_in):
-    printed = type_in(".views\r.describe f1_scores\r.describe f1_score\r.format json\rSELECT 1 AS n;\r.quit\rSELECT 77;\r")
+    printed = type_in(
+        ".views\r.describe f1_scores\r.describe f1_score\r.format json\rSELECT 1 AS n;\r.quit\rSELECT 77;\r"
+    )
     assert "cooccurrence_drift" in printed.out
     assert "2 tp / (2 tp + fp + fn)" in printed.out
     assert printed.out.endswith('{"n":1}\n]\n')

@@ -53,7 +53,7 @@ def test_every_view_table_and_public_column_has_a_comment(db):
     assert rows(db, bare, [PUBLIC]) == []
 
 
-@pytest.mark.parametrize("name", ["descriptor", "neighbor", "host"])
+@pytest.mark.parametrize("name", ["descriptor", "neighbor", "host", "source"])
 def test_each_name_has_its_ui_beside_it(db, name):
     query = "SELECT table_name FROM duckdb_columns() WHERE column_name = ? AND list_contains(?, table_name)"
     named = set(rows(db, query, [name, PUBLIC]))

@@ -1,7 +1,7 @@
 import pytest
 
 from meshdb.errors import InputError, WarehouseError
-from meshdb.stages import predict as predict_stage
+from meshdb.models import classifiers
 from meshdb.stages import shards
 from tests.dumps import TOPICS, article, load_dump, rows, worded_articles
 from tests.formats import Descriptor, write_name_ui
@@ -85,7 +85,7 @@ def test_an_interrupted_predict_shows_nothing_and_resumes(studied, monkeypatch, 
     expected = rows(studied, "SELECT pmid, descriptor, score FROM predictions ORDER BY ALL")
     studied.drop("linear")
     studied.train("linear")
-    real, calls = predict_stage.predict_batch, []
+    real, calls = classifiers.predict_batch, []
 
     def interrupted(classifier, batch, floor):
         calls.append(len(batch))
@@ -94,7 +94,7 @@ def test_an_interrupted_predict_shows_nothing_and_resumes(studied, monkeypatch, 
         return real(classifier, batch, floor)
 
     monkeypatch.setattr(shards, "_CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(predict_stage, "predict_batch", interrupted)
+    monkeypatch.setattr(classifiers, "predict_batch", interrupted)
     with pytest.raises(KeyboardInterrupt):
         studied.predict()
     assert rows(studied, "FROM predictions WHERE year > 2013") == []

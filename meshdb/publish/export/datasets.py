@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from meshdb.errors import InputError
 from meshdb.stages.catalog import find_view, public_views
-from meshdb.warehouse.statements import single_statement
 from meshdb.warehouse.session import quoted
+from meshdb.warehouse.statements import single_statement
 
 QUERY_NAME = "query"
 _TRAINING_SETS = {"training_sets", "weak_training_sets"}

@@ -68,7 +68,9 @@ def export(session: Session, folder: Path, options: ExportOptions) -> dict[str, 
 
     for name, entry in entries.items():
         if entry["withheld"]:
-            log.warning("%s is without %s, which may be under copyright; --text adds it", name, ", ".join(entry["withheld"]))
+            log.warning(
+                "%s is without %s, which may be under copyright; --text adds it", name, ", ".join(entry["withheld"])
+            )
     for cause in dict.fromkeys(left_out.values()):
         log.warning("left out %s: %s", ", ".join(name for name in left_out if left_out[name] == cause), cause)
     if stale:

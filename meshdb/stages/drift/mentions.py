@@ -14,6 +14,7 @@ from meshdb.drift.counts import Floats, shared_articles, uses_of
 from meshdb.drift.mentions import MentionFinder, Words
 from meshdb.drift.wording import Worded, Wording
 from meshdb.stages.drift.subsets import Subsets
+from meshdb.threads import usable_threads
 
 Alert = dict[str, Any]
 Shares = tuple[float | None, float | None]
@@ -91,7 +92,7 @@ def read_texts(alerts: pl.DataFrame, subsets: Subsets, with_abstracts: bool) -> 
 
 def _readings(alerts: pl.DataFrame, count: Callable[[int], YearMentions], by_wording: bool) -> list[Reading]:
     wanted = sorted({*alerts["year_from"], *alerts["year_to"]})
-    with ThreadPoolExecutor(2) as pool:  # a year's work uses one core, and much memory
+    with ThreadPoolExecutor(min(2, usable_threads())) as pool:  # a year's work uses one core, and much memory
         years = dict(zip(wanted, pool.map(count, wanted), strict=True))
     readings = []
     for place, alert in enumerate(alerts.iter_rows(named=True)):

@@ -11,10 +11,9 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from meshdb.models.embedder import Embedder
-from meshdb.stages.embed.encoders import load_embedder
+from meshdb.models.embedder import Embedder, load_embedder
 from meshdb.stages.shards import finished_shards, map_to_shards
-from meshdb.vectors.batches import embed_batch
+from meshdb.vectors.batches import load_embed_function
 from meshdb.vectors.store import Shard, VectorStore, write_shard
 from meshdb.warehouse import Session, Warehouse
 from meshdb.warehouse.scripts import stage_sql
@@ -29,12 +28,19 @@ def numbered(keys: pa.Table) -> pa.Table:
     return keys.select(["pmid", "text_id"]).append_column("row", pa.array(np.arange(len(keys))))
 
 
+def stored_vectors(session: Session, warehouse: Warehouse, identity: str) -> VectorStore:
+    query = "SELECT file, vectors FROM vector_shards WHERE identity = ? ORDER BY first_vector"
+    shards = [Shard(Path(file).name, vectors) for file, vectors in session.rows(query, [identity])]
+    return VectorStore(warehouse.folder / "indexes" / Path(identity).name, shards)
+
+
 class SentenceIndex:
     """The encoder is loaded on first use, and its identity, not its name, decides which vectors are its own."""
 
-    def __init__(self, warehouse: Warehouse, encoder: str) -> None:
+    def __init__(self, warehouse: Warehouse, encoder: str, ray: str | None = None) -> None:
         self.warehouse = warehouse
         self.encoder = encoder
+        self.ray = ray
 
     @cached_property
     def embedder(self) -> Embedder:
@@ -49,11 +55,9 @@ class SentenceIndex:
         return self.warehouse.folder / "indexes" / self.identity
 
     def store(self) -> VectorStore:
-        query = "SELECT file, vectors FROM vector_shards WHERE identity = ? ORDER BY first_vector"
-        values = [self.identity]
+        identity = self.identity
         with self.warehouse.read() as session:
-            shards = [Shard(Path(file).name, vectors) for file, vectors in session.rows(query, values)]
-        return VectorStore(self.folder, shards)
+            return stored_vectors(session, self.warehouse, identity)
 
     def add(self, keys: pa.Table) -> int:
         """Embed those of these texts (pmid, text_id) that the index lacks, and return how many that was."""
@@ -73,7 +77,8 @@ class SentenceIndex:
                 due = session.copy_to_parquet(stage_sql("unembedded_texts"), source, {"identity": self.identity})
             if due:
                 log.info("embedding %s articles with %s", f"{due:,}", self.encoder)
-                map_to_shards(partial(embed_batch, self.embedder), source, workspace, "embedding", " articles")
+                make_function = partial(load_embed_function, self.encoder, self.identity)
+                map_to_shards(make_function, source, workspace, "embedding", self.ray)
                 self._commit(workspace)
             store = self.store()
             store.compress()

@@ -17,14 +17,14 @@ from meshdb.years import Years
 log = logging.getLogger(__name__)
 
 
-def embed(warehouse: Warehouse, encoder: str, years: Years | None) -> tuple[str, int]:
+def embed(warehouse: Warehouse, encoder: str, years: Years | None, ray: str | None) -> tuple[str, int]:
     """Embed every wording of the articles of these years. Returns the index's identity and the texts added."""
     within = "true" if years is None else f"year BETWEEN {years[0]:d} AND {years[1]:d}"
     with warehouse.read() as session:
         require(session, "snapshots")
         if not session.value(f"SELECT count(*) FROM parts WHERE {within}"):
             raise WarehouseError("no loaded article is from those years; see `meshdb status`")
-    index = SentenceIndex(warehouse, encoder)
+    index = SentenceIndex(warehouse, encoder, ray)
     wanted = f"CREATE TEMP VIEW wanted AS SELECT pmid, text_id FROM records WHERE {within}"
     return index.identity, index.add_wanted(lambda session: session.execute(wanted))
 

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from meshdb.models.batches import BatchFunction
 from meshdb.models.classifiers import with_scores
-from meshdb.stages.embed.encoders import load_embedder
+from meshdb.models.embedder import load_embedder
 from meshdb.stages.embed.index import SentenceIndex
-from meshdb.stages.shards import BatchFunction
 from meshdb.stages.weak.corpus import embedded_articles, plain_articles, texts_of
 from meshdb.warehouse import Warehouse
 from meshdb.weak.classifier import WeakClassifier
@@ -19,11 +19,13 @@ from meshdb.weak.inputs import Article, Floats
 Scorer = Callable[[pa.RecordBatch], Floats]
 
 
-def stored_text_scorer(warehouse: Warehouse, classifier: WeakClassifier, source: Path) -> Scorer:
+def stored_text_scorer(
+    warehouse: Warehouse, classifier: WeakClassifier, source: Path, ray: str | None = None
+) -> Scorer:
     """Embeds what the index lacks of a Parquet file's texts, and returns a function that scores its batches."""
     if classifier.identity is None:
         return lambda batch: classifier.score(plain_articles(texts_of(batch)))
-    index = SentenceIndex(warehouse, classifier.encoder)
+    index = SentenceIndex(warehouse, classifier.encoder, ray)
     classifier.require_encoder(index.identity)
     index.add(pq.read_table(source, columns=["pmid", "text_id"]))
     store = index.store()
@@ -35,8 +37,10 @@ def stored_text_scorer(warehouse: Warehouse, classifier: WeakClassifier, source:
     return score
 
 
-def weak_batch_function(warehouse: Warehouse, folder: Path, source: Path, floor: float) -> BatchFunction:
-    score = stored_text_scorer(warehouse, WeakClassifier.load(folder), source)
+def weak_batch_function(
+    warehouse: Warehouse, folder: Path, source: Path, floor: float, ray: str | None
+) -> BatchFunction:
+    score = stored_text_scorer(warehouse, WeakClassifier.load(folder), source, ray)
     return lambda batch: with_scores(batch, score(batch), floor)
 
 
