@@ -31,7 +31,7 @@ _TOPICS = [
     ["Cognitive Dysfunction", "Asthma", "Risk Factors", "Brain", "Depression", "Obesity"],
 ]
 _NEW = {"Rituximab": ("Antibodies, Monoclonal", 2016), "Zika Virus": ("Arboviruses", 2017)}
-_NEW["Ferroptosis"] = ("Apoptosis", 2020)
+_NEW |= {"Ferroptosis": ("Apoptosis", 2020), "Neuroinflammatory Diseases": ("Brain", 2022)}
 
 
 def _name_in(mesh_year, name):
@@ -49,7 +49,7 @@ def _articles():
             subjects = chance.sample(chance.choice(topics), 3)
             narrower = {host: (new, since) for new, (host, since) in _NEW.items() if chance.random() < 0.5}
             about = [narrower.get(subject, (subject, 0)) for subject in subjects]
-            headings = [new if year >= since else old for old, (new, since) in zip(subjects, about, strict=True)]
+            headings = [new if year + 1 >= since else old for old, (new, since) in zip(subjects, about, strict=True)]
             if year >= 2017 and "Base Sequence" in headings and chance.random() < 0.9:
                 headings.remove("Base Sequence")
             headings += [tag for tag in _TAGS if chance.random() < 0.6]
@@ -75,8 +75,8 @@ def write_example_files(folder):
     for mesh_year in range(YEARS[0], YEARS[-1] + 2):
         for suffix in ("xml", "xml.gz"):
             write_mesh_xml(folder / f"desc{mesh_year}.{suffix}", _release(mesh_year))
-        # The last dump has every year, as real ones do. The others have three, to load quickly.
-        first = YEARS[0] if mesh_year > YEARS[-1] else mesh_year - 3
+        # The last dump has every year, as real ones do. The others have two, to load quickly.
+        first = YEARS[0] if mesh_year > YEARS[-1] else mesh_year - 2
         dumped = [
             replace(article, headings=[_name_in(mesh_year, name) for name in article.headings])
             for article in articles
@@ -86,7 +86,8 @@ def write_example_files(folder):
             dump = write_bioasq(folder / f"allMeSH_{mesh_year}.json", dumped)
             with zipfile.ZipFile(dump.with_suffix(".zip"), "w") as archive:
                 archive.write(dump, dump.name)
-    write_pubmed_xml(folder / "pubmed22n0001.xml.gz", articles[-900:])
+    indexed = [replace(each, indexing_method=["Manual", "Automated"][each.pmid % 2]) for each in articles[-900:]]
+    write_pubmed_xml(folder / "pubmed23n0001.xml.gz", indexed)
     write_csv(folder / "articles.csv", articles[-900:])
     scores = (f'{article.pmid},"{name}",0.9\n' for article in articles for name in article.headings[:2])
     (folder / "predictions.csv").write_text("pmid,descriptor,score\n" + "".join(scores))

@@ -23,16 +23,20 @@ class CheckVerbs(Verbs):
         from meshdb.readers.saved_search import Term, read_terms
         from meshdb.readers.source import Source
         from meshdb.stages.check import check_terms
-        from meshdb.stages.drift.alerts import Comparison, find_alerts
 
         if isinstance(search, str | Path):
             terms = read_terms(Source(Path(search).expanduser(), encoding=encoding))
         else:
             terms = [Term(name.strip()) for name in search]
-        # A scheduled check follows a load, and must not pass because the load left the alerts stale.
+        # A check must not pass because a load left the alerts stale, or because they compare only two years.
         with self.warehouse.read() as session:
-            is_due = session.value("SELECT count(*) FROM results WHERE stage = 'alerts' AND state <> 'current'")
+            is_due = session.value(
+                "SELECT count(*) FROM results "
+                "WHERE stage = 'alerts' AND (state <> 'current' OR (options ->> 'year_from') IS NOT NULL)"
+            )
         if is_due and self.warehouse.is_writable:
+            from meshdb.stages.drift.alerts import Comparison, find_alerts
+
             find_alerts(self.warehouse, Comparison())
         with self.warehouse.read() as session:
             return check_terms(session, terms, since)

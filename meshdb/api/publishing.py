@@ -30,9 +30,10 @@ class PublishVerbs(Verbs):
         import polars as pl
 
         from meshdb.publish.export.run import ExportOptions, export
+        from meshdb.stages.udfs import register_udfs
 
         options = ExportOptions(names, query, format, text, allow_stale)
-        with self.warehouse.read() as session:
+        with self.warehouse.read() as session, register_udfs(session, self.warehouse, query or ""):
             manifest = export(session, Path(folder).expanduser().resolve(), options)
         written = [(name, entry["rows"], len(entry["files"])) for name, entry in manifest["datasets"].items()]
         return pl.DataFrame(written, {"dataset": pl.String, "rows": pl.Int64, "files": pl.Int64}, orient="row")

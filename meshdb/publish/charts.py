@@ -8,13 +8,12 @@ import polars as pl
 from meshdb.errors import InputError, WarehouseError
 from meshdb.files import replacing
 from meshdb.publish.figures import Figure, figure
+from meshdb.publish.neighbors import top_neighbors
 from meshdb.stages.causes import cause_of_empty_query
 from meshdb.stages.lookup import find_descriptor
 from meshdb.warehouse import Session
 from meshdb.warehouse.scripts import stage_sql
 
-MOST_NEIGHBORS = 5
-_MOST_NEIGHBOR_YEARS = 10
 _FORMATS = ("png", "svg", "pdf")
 _YEARS = "format('{}\u2013{:02}', year_from, year_to % 100) AS years"
 
@@ -46,27 +45,24 @@ CHARTS = {
     "backtest": Chart(
         "Weak labels against NLM's own indexing",
         "SELECT CASE WHEN count(*) OVER (PARTITION BY method) > 1 THEN run ELSE method END AS run, descriptors, "
-        "macro_f1, greatest(0, macro_f1 - coalesce(margin, 0)) AS low, least(1, macro_f1 + coalesce(margin, 0)) AS high "
+        "macro_f1, greatest(0, macro_f1 - coalesce(margin, 0)) AS low, "
+        "least(1, macro_f1 + coalesce(margin, 0)) AS high "
         "FROM weak_summary WHERE evaluation = 'backtest' AND subset = 'all' ORDER BY macro_f1 DESC, run",
     ),
     "usage": Chart(
         "usage",
         "SELECT year, coalesce(own, 0) AS articles, coalesce(own, 0) / years.articles AS share "
         f"FROM ({stage_sql('charted_years')}) AS years LEFT JOIN "
-        "(SELECT year, articles AS own FROM descriptor_usage WHERE descriptor = $descriptor) USING (year) ORDER BY year",
+        "(SELECT year, articles AS own FROM descriptor_usage WHERE descriptor = $descriptor) USING (year) "
+        "ORDER BY year",
     ),
     "f1": Chart(
         "F1", "SELECT model, year, f1, f1_low AS low, f1_high AS high FROM f1_intervals WHERE descriptor = $descriptor"
     ),
-    "neighbors": Chart("closest neighbours, as a share of its articles", stage_sql("top_neighbors")),
+    "neighbors": Chart(
+        "closest neighbours, as a share of its articles", "FROM descriptor_counts WHERE descriptor = $descriptor"
+    ),
 }
-
-
-def top_neighbors(session: Session, descriptor: str | None) -> pl.DataFrame:
-    """Of one descriptor or of all, in the last study years. A year at a time bounds the pairs in memory."""
-    years = session.column("SELECT year FROM study_years")[-_MOST_NEIGHBOR_YEARS:] or [0]
-    values = ({"year": year, "descriptor": descriptor, "most": MOST_NEIGHBORS} for year in years)
-    return pl.concat(session.frame(stage_sql("top_neighbors"), each) for each in values)
 
 
 def draw(session: Session, name: str, descriptor: str | None) -> Figure:
@@ -76,7 +72,9 @@ def draw(session: Session, name: str, descriptor: str | None) -> Figure:
     if chart.is_of_descriptor != (descriptor is not None):
         raise InputError(f"the chart {name} {'needs a' if chart.is_of_descriptor else 'takes no'} descriptor")
     found = None if descriptor is None else find_descriptor(session, descriptor).name
-    data = top_neighbors(session, found) if name == "neighbors" else session.frame(chart.query, {"descriptor": found})
+    data = session.frame(chart.query, {"descriptor": found})
+    if name == "neighbors" and not data.is_empty():
+        data = top_neighbors(session, found)
     if data.is_empty():
         cause = cause_of_empty_query(session, chart.query) or f"the warehouse has none for {found or 'the study'}"
         raise WarehouseError(f"the chart {name} has no data: {cause}")

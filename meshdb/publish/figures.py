@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from typing import Any
 
 import altair as alt
 import polars as pl
@@ -38,7 +39,7 @@ _YEARS = alt.X("years:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=T
 _BY_MODEL = alt.Color("model:N", title="Model")
 
 
-def _distribution(data: Data) -> Figure:
+def _distribution(data: Data) -> Any:
     return (
         alt.Chart(data)
         .mark_bar()
@@ -67,7 +68,7 @@ def _alerts(data: Data) -> Figure:
     )
 
 
-def _f1_trend(data: Data) -> Figure:
+def _f1_trend(data: Data) -> Any:
     return (
         alt.Chart(data)
         .mark_bar()
@@ -81,7 +82,7 @@ def _f1_trend(data: Data) -> Figure:
     )
 
 
-def _backtest(data: Data) -> Figure:
+def _backtest(data: Data) -> Any:
     base = alt.Chart(data).encode(alt.Y("run:N", title=None, sort=None))
     title = "Macro-F1, with its 95% interval"
     points = base.mark_point(filled=True, size=90, opacity=1).encode(
@@ -91,7 +92,7 @@ def _backtest(data: Data) -> Figure:
     return base.mark_rule().encode(alt.X("low:Q", title=title), alt.X2("high:Q")) + points
 
 
-def _usage(data: Data) -> Figure:
+def _usage(data: Data) -> Any:
     return (
         alt.Chart(data)
         .mark_line(point=True)
@@ -103,7 +104,7 @@ def _usage(data: Data) -> Figure:
     )
 
 
-def _f1(data: Data) -> Figure:
+def _f1(data: Data) -> Any:
     base, title = alt.Chart(data).encode(_YEAR, alt.XOffset("model:N"), _BY_MODEL), "F1, with its 95% interval"
     line = base.mark_line(point=True).encode(
         alt.Y("f1:Q", title=title, scale=alt.Scale(domain=[0, 1])),
@@ -112,7 +113,7 @@ def _f1(data: Data) -> Figure:
     return base.mark_rule(opacity=0.5, size=2).encode(alt.Y("low:Q", title=title), alt.Y2("high:Q")) + line
 
 
-def _neighbors(data: Data) -> Figure:
+def _neighbors(data: Data) -> Any:
     order = alt.EncodingSortField("share", op="sum", order="descending")
     base = alt.Chart(data).encode(
         _YEAR,

@@ -27,3 +27,7 @@ def test_every_verb_is_documented_and_in_the_manual():
     manual = (DOCS / "python.md").read_text("utf-8")
     for name, verb in inspect.getmembers(MeshDB, inspect.isfunction):
         assert name.startswith("_") or (inspect.getdoc(verb) and f"`{name}(" in manual), name
+
+
+def test_a_script_of_several_queries_returns_the_last(db):
+    assert db.sql("SELECT 1; SELECT 2").item() == 2

@@ -17,17 +17,26 @@ def terms(tmp_path, text, encoding="utf-8"):
         ("((Wounds and Injuries[mh]) or (breast neoplasms [majr]))", ["Wounds and Injuries", "breast neoplasms"]),
         ("zika OR (Amine Oxidase (Copper-Containing)[mh])", ["Amine Oxidase (Copper-Containing)"]),
         ('"free text" Iron[mh] and Brain[mh] NOT review[pt]', ["Iron", "Brain"]),
-        ('#1 Asthma[mh]\r\n#2 wheeze\r\n#3 "Diabetes Mellitus,\r\nType 2"[mh]', ["Asthma", "Diabetes Mellitus, Type 2"]),
+        (
+            '#1 Asthma[mh]\r\n#2 wheeze\r\n#3 "Diabetes Mellitus,\r\nType 2"[mh]',
+            ["Asthma", "Diabetes Mellitus, Type 2"],
+        ),
         ("1. wheeze\n2. Asthma[mh]\n3. #1 OR #2", ["Asthma"]),
         ("Asthma[mh] OR Diabetes Mellitus, Type\n2[mh]", ["Asthma", "Diabetes Mellitus, Type 2"]),
         ('Search number,Query,Results\n1,"""Zika Virus""[Mesh] OR Iron[mh]",12', ["Zika Virus", "Iron"]),
         ("https://pubmed.ncbi.nlm.nih.gov/?term=%22Zika+Virus%22%5BMesh%5D&sort=date", ["Zika Virus"]),
-        ('1 exp Asthma/dt, th\n2 wheeze.tw. or *Child/ or "Wounds and Injuries"/\n3 or/1-2', ["Asthma", "Child", "Wounds and Injuries"]),
-        ("# mine\nDiabetes Mellitus, Type 2\n\n D001249 \nIron=D007501\nBrain; Child", ["Diabetes Mellitus, Type 2", "D001249", "Iron", "Brain", "Child"]),
+        (
+            '1 exp Asthma/dt, th\n2 wheeze.tw. or *Child/ or "Wounds and Injuries"/\n3 or/1-2',
+            ["Asthma", "Child", "Wounds and Injuries"],
+        ),
+        (
+            "# mine\nDiabetes Mellitus, Type 2\n\n D001249 \nIron=D007501\nBrain; Child",
+            ["Diabetes Mellitus, Type 2", "D001249", "Iron", "Brain", "Child"],
+        ),
         ('note,Descriptor\nx,"Antibodies, Monoclonal"\ny,Iron', ["Antibodies, Monoclonal", "Iron"]),
         ('descriptor\n"Antibodies, Monoclonal"\nBenzo[a]pyrene', ["Antibodies, Monoclonal", "Benzo[a]pyrene"]),
     ],
-)  # fmt: skip
+)
 def test_the_terms_of_a_search_as_people_save_it(tmp_path, text, expected):
     assert [term.text for term in terms(tmp_path, text)] == expected
 

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from meshdb.publish.charts import MOST_NEIGHBORS, top_neighbors
+from meshdb.publish.neighbors import MOST_NEIGHBORS, top_neighbors
 from meshdb.warehouse import Session
 from meshdb.warehouse.scripts import stage_sql
 
@@ -21,11 +21,13 @@ FROM descriptors
 # Each gives rows in the order of `id`, and shares as whole numbers, since both compress well.
 _TABLES = {
     "descriptors": """
-        SELECT descriptor AS name, ui, introduced, coalesce(articles, 0)::BIGINT AS articles, coalesce(is_stable, false) AS stable
+        SELECT descriptor AS name, ui, introduced, coalesce(articles, 0)::BIGINT AS articles,
+            coalesce(is_stable, false) AS stable
         FROM listed
         LEFT JOIN (SELECT descriptor, sum(articles) AS articles FROM descriptor_counts GROUP BY ALL) USING (descriptor)
         LEFT JOIN (
-            SELECT descriptor, bool_or(status = 'stable') AS is_stable FROM drift_tests WHERE signal <> 'f1' GROUP BY ALL
+            SELECT descriptor, bool_or(status = 'stable') AS is_stable
+            FROM drift_tests WHERE signal <> 'f1' GROUP BY ALL
         ) USING (descriptor)
         ORDER BY id""",
     "usage": f"""
@@ -44,10 +46,11 @@ _TABLES = {
         FROM descriptor_changes JOIN listed USING (descriptor) ORDER BY id, release, change""",
     "hosts": """
         SELECT DISTINCT own.id, older.id AS host
-        FROM hosts JOIN listed AS own USING (descriptor) JOIN listed AS older ON older.descriptor = host ORDER BY ALL""",
+        FROM hosts JOIN listed AS own USING (descriptor) JOIN listed AS older ON older.descriptor = host
+        ORDER BY ALL""",
     "examples": """
         WITH best AS (
-            SELECT descriptor, pmid, arg_min(snapshot, snapshot) AS snapshot FROM weak_labels GROUP BY descriptor, pmid
+            SELECT descriptor, pmid, min(snapshot) AS snapshot FROM weak_labels GROUP BY descriptor, pmid
             QUALIFY row_number() OVER (PARTITION BY descriptor ORDER BY count(*) DESC, max(score) DESC, pmid) <= 3
         )
         SELECT id, pmid, year, title

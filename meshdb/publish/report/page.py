@@ -65,5 +65,5 @@ def _with_commands(message: str) -> Markup:
 @cache
 def _vega() -> Markup:
     """Vega, Vega-Lite and vega-embed, as the installed vl-convert carries them."""
-    bundle = vl_convert.javascript_bundle(vl_version=".".join(alt.VEGALITE_VERSION.split(".")[:2]))
+    bundle = vl_convert.javascript_bundle(None, vl_version=".".join(alt.VEGALITE_VERSION.split(".")[:2]))
     return Markup(bundle.replace("</script", r"<\/script"))

@@ -93,7 +93,7 @@ def findings(session: Session, alerts: pl.DataFrame) -> dict[str, Any]:
         "any_value(indexing_method) FROM drift_tests WHERE signal <> 'f1'"
     )
     return {
-        "missing": cause_of_empty(session, ["current_alert_runs", "year_pairs", "year_parts"]),
+        "missing": cause_of_empty(session, ["current_alert_runs"]),
         "years": session.rows("SELECT min(year_from), max(year_to) FROM drift_tests")[0],
         "indexing_method": method,
         "used": used,

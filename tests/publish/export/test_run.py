@@ -137,7 +137,8 @@ def test_training_sets_open_in_hugging_face_datasets_with_text_on_request(exampl
 
 
 def test_csv_keeps_formulas_as_text_and_the_querys_order(example, tmp_path):
-    query = """SELECT t AS "=a,b", [t, 'é'] AS names, -1 AS n FROM (VALUES ('=1+1'), ('@x'), ('-y"')) v(t) ORDER BY t DESC"""
+    query = """SELECT t AS "=a,b", [t, 'é'] AS names, -1 AS n
+        FROM (VALUES ('=1+1'), ('@x'), ('-y"')) v(t) ORDER BY t DESC"""
     example.export(tmp_path, query=query, format="csv")
     assert (tmp_path / "query.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     with (tmp_path / "query.csv").open(encoding="utf-8-sig") as file:
