@@ -1,6 +1,7 @@
 """The report, in headless Chromium."""
 
 import json
+import runpy
 import shutil
 
 import pytest
@@ -12,6 +13,7 @@ from meshdb.errors import InputError
 from meshdb.publish.report import page
 from tests.dumps import article, load_dump, rows, run_cli
 from tests.examples import ABSTRACT_MARK, MARKUP
+from tests.shared import SHARED_DATA, needs_shared
 
 pytestmark = pytest.mark.xdist_group("examples")
 
@@ -128,6 +130,20 @@ def test_empty_sections_name_the_command_that_fills_them(reader, db, tmp_path):
     for section, command in {"findings": "drift", "paper": "train", "weak": "weak label"}.items():
         assert f"meshdb {command}" in reader.texts(f"#{section} .missing code")
     reader.open("A")
+
+
+@needs_shared
+def test_the_report_of_real_articles(reader, db, tmp_path):
+    samples = runpy.run_path(str(SHARED_DATA / "write_samples.py"))
+    recent = [article for article in samples["articles"]() if article["year"] in (2014, 2015)]
+    samples["write_dump"](tmp_path / "allMeSH_2016.zip", samples["dump_records"](recent, 2016), 2016)
+    db.load(tmp_path / "allMeSH_2016.zip")
+    db.drift()
+    reader.visit(db.report(tmp_path))
+    reader.click("[data-sort=articles]")
+    assert reader.texts("#listing tbody button")[0] == "Humans"
+    reader.open("base sequence")
+    assert "Molecular Sequence Data" in reader.wait_for("#history-neighbors svg.marks text")
 
 
 def test_neighbors_give_way_when_the_file_would_be_too_large(studied, tmp_path, monkeypatch):
