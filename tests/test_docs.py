@@ -49,6 +49,8 @@ def expanded(word):
 def test_every_example_runs(page, tmp_path_factory, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(example_folder(tmp_path_factory.getbasetemp()), tmp_path / "examples"))
     monkeypatch.delenv("MESHDB_WAREHOUSE", raising=False)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_DATASETS_CACHE", str(tmp_path / "datasets"))
     names = {}
     for language, example in examples(page):
         if language == "sh":

@@ -38,8 +38,8 @@ def test_three_libraries_read_the_views_exact_rows(example, exported):
     assert {"year_headings", "predictions", "f1_scores", "drift_alerts", "weak_labels"} <= datasets.keys()
     with example.warehouse.read() as session:
         for name, entry in datasets.items():
-            columns = [column["name"] for column in entry["columns"]]
-            expected = session.rows(f"SELECT COLUMNS(c -> c IN {tuple(columns)!r}) FROM {name} ORDER BY ALL")
+            columns = ", ".join(f'"{column["name"]}"' for column in entry["columns"])
+            expected = session.rows(f"SELECT {columns} FROM {name} ORDER BY ALL")
             path = exported / entry["files"][0]["path"].partition("/")[0]
             pattern = str(path / "*.parquet" if path.is_dir() else path)
             by_arrow = [tuple(row.values()) for row in pq.read_table(path).to_pylist()]
@@ -121,9 +121,9 @@ def test_training_sets_open_in_hugging_face_datasets_with_text_on_request(exampl
     assert ABSTRACT_MARK not in everything_in(tmp_path / "bare")
     example.export(tmp_path / "full", *names, text=True)
     script = (
-        "import datasets, json; load = datasets.load_dataset; "
-        "print(json.dumps([load('.', 'training_sets', split='2016').to_list(), "
-        "load('.', 'weak_training_sets', split='train').to_list()]))"
+        "import datasets, json, os; load = datasets.load_dataset; "
+        "print(json.dumps([load(os.getcwd(), 'training_sets', split='2016').to_list(), "
+        "load(os.getcwd(), 'weak_training_sets', split='train').to_list()]))"
     )
     environment = os.environ | {"HF_HOME": str(tmp_path / "cache"), "HF_HUB_OFFLINE": "1"}
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path / "full", env=environment, capture_output=True)
