@@ -29,6 +29,7 @@ SCHEMA = pl.Schema(
     }
 )
 _MOST_SUGGESTIONS = 20  # each is a pass over all of MeSH's names
+_NEEDS = {"splits and late introductions": "releases", "renames": "descriptor_changes", "drift": "current_alert_runs"}
 Row = dict[str, Any]
 
 
@@ -36,7 +37,7 @@ def check_terms(session: Session, terms: Sequence[Term], since: int | None) -> p
     """A row per term and finding, and one with no finding for a term that has none."""
     if not session.value("SELECT count(*) FROM stored_files"):
         raise WarehouseError("nothing is loaded to check against; run `meshdb load FILE...`, or check --warehouse")
-    for aspect, view in (("renames and splits", "descriptor_changes"), ("drift", "current_alert_runs")):
+    for aspect, view in _NEEDS.items():
         if cause := cause_of_empty(session, [view]):
             log.warning("not checked for %s: %s", aspect, cause)
     meant = _descriptors_meant(session, [term.text for term in terms])
