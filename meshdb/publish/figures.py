@@ -53,7 +53,7 @@ def _distribution(data: Data) -> Any:
     )
 
 
-def _alerts(data: Data) -> Figure:
+def _alerts(data: Data) -> Any:
     causes = alt.Scale(domain=list(CAUSES), range=[cause["color"] for cause in CAUSES.values()])
     titles = json.dumps({name: cause["title"] for name, cause in CAUSES.items()})
     return (

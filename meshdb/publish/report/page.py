@@ -65,5 +65,6 @@ def _with_commands(message: str) -> Markup:
 @cache
 def _vega() -> Markup:
     """Vega, Vega-Lite and vega-embed, as the installed vl-convert carries them."""
-    bundle = vl_convert.javascript_bundle(None, vl_version=".".join(alt.VEGALITE_VERSION.split(".")[:2]))
+    version = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
+    bundle = vl_convert.javascript_bundle(vl_version=version)  # type: ignore[call-arg]  # its snippet is optional
     return Markup(bundle.replace("</script", r"<\/script"))
