@@ -51,7 +51,7 @@ PREREQUISITES = [
         "too few descriptors: the study has one, which can have no neighbours; raise keep_top with `meshdb config`",
     ),
     Prerequisite(
-        ("scored_texts",),
+        ("scored_articles", "models", "f1_outliers"),
         "EXISTS (FROM stored_models)",
         "there is no model yet; run `meshdb train` and `meshdb predict`, or `meshdb predict --from FILE`",
     ),

@@ -39,6 +39,10 @@ def translated_errors() -> Iterator[None]:
         yield
     except duckdb.InterruptException as error:
         raise KeyboardInterrupt from error
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":  # what Ctrl-C during a statement comes out as
+            raise KeyboardInterrupt from error
+        raise
     except duckdb.Error as error:
         if "read-only mode" in str(error):
             raise QueryError("this statement changes the warehouse; allow it with --write") from error
@@ -67,7 +71,7 @@ class Session:
         for statement, own_values in bound:
             log.debug("%s", statement.query)
             if statement is not bound[-1][0]:
-                self.connection.execute(statement, own_values)
+                self.connection.execute(statement, own_values).complete()
         return bound[-1]
 
     def _relation(self, sql: str, values: Values) -> duckdb.DuckDBPyRelation:
