@@ -41,6 +41,10 @@ WEIGHTS = {
 # A rough chance from the words alone, which an article's neighbours then vote with.
 _FIRST_GUESS = {"bias": -2.5, "mentioned": 1.5, "coverage": 1.8, "mentions": 0.7, "initials": 0.7, "in_article": 0.7}
 LIKELY = 0.3
+# Fewer candidates than any that the weights were fitted on say little as a whole, and are taken to be usual ones.
+_ENOUGH_CANDIDATES = 20
+_USUAL_SHARE = 0.3
+_USUAL_COHERENCE = 0.5
 
 
 def _standardised(values: Floats) -> Floats:
@@ -91,6 +95,8 @@ def signals(target: Target, articles: Sequence[Article]) -> tuple[dict[str, Floa
     word_neighbours = _neighbours(_word_similarities(articles), guesses, ridge=1)
     # High where the articles that mention the target are alike: it is then their topic, and not a passing phrase.
     coherence = np.mean(_standardised(word_neighbours) * _standardised(guesses))
+    seen = min(1, len(articles) / _ENOUGH_CANDIDATES)
+    share, coherence = seen * share + (1 - seen) * _USUAL_SHARE, seen * coherence + (1 - seen) * _USUAL_COHERENCE
     found |= {
         "coverage_throughout": _standardised(np.array([np.sqrt(np.mean(clue.coverage**2)) for clue in clues])),
         "word_neighbours": word_neighbours,

@@ -15,13 +15,16 @@ from meshdb.weak.inputs import Target
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _ACCENT_OR_POSSESSIVE = re.compile(r"[\u0300-\u036f]|['\u2019]s\b")
 _GREEK_LETTER = re.compile(r"[\u03b1-\u03c9]")
+# "ITS Studies" is an entry term, and must not match "its" in a study.
+_ACRONYM_LIKE_A_WORD = re.compile(r"\b(?:ALL|AN|ARE|AS|AT|BE|CAN|HAD|HAS|IS|IT|ITS|MAY|NO|NOT|UP|US|WAS|WE|WHO)\b")
 _FILLERS = frozenset({"and", "by", "for", "in", "of", "on", "or", "the", "to", "type", "with"})
 _MESH_SIZE = 30_000
 
 
 def words(text: str) -> list[str]:
     """Lower-case words, spelled as MeSH spells them: no accents, and Greek letters by name."""
-    plain = _ACCENT_OR_POSSESSIVE.sub("", unicodedata.normalize("NFKD", text).casefold())
+    marked = _ACRONYM_LIKE_A_WORD.sub(r"\g<0>acronym", text)
+    plain = _ACCENT_OR_POSSESSIVE.sub("", unicodedata.normalize("NFKD", marked).casefold())
     plain = _GREEK_LETTER.sub(lambda letter: f" {unicodedata.name(letter[0]).split()[-1].lower()} ", plain)
     return [word for word in _WORD.findall(plain) if word not in _FILLERS]
 

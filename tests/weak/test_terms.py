@@ -23,6 +23,8 @@ def article(*sentences):
         ("Interferon-gamma", "Interferon-\N{GREEK SMALL LETTER GAMMA} rose.", True),
         ("Ataxin-1", "Ataxin-10 is expanded.", False),
         ("Vitamin A", "Vitamin D is low.", False),
+        ("ITS Studies", "In this study, its potential was tested.", False),
+        ("ITS Studies", "An ITS study.", True),
         ("Pain", "In Spain.", False),
         ("The", "The end.", False),
     ],
