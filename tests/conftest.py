@@ -1,3 +1,4 @@
+import os
 import shutil
 from functools import partial
 
@@ -6,6 +7,8 @@ from hypothesis import HealthCheck, settings
 
 import meshdb
 from tests.dumps import load_dump, run_cli, worded_articles
+
+os.environ["OMP_NUM_THREADS"] = "1"  # the test workers fill the cores already
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=25, deadline=None, database=None, suppress_health_check=list(HealthCheck)

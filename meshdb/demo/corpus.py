@@ -67,8 +67,8 @@ class Corpus:
         stray = chance.choice(chance.choice(self.topics))
         if chance.random() < 0.2 and stray not in subjects:
             subjects.append(stray)
-        # Half of a host's articles are about the narrower subject that later gets its own descriptor.
-        narrower = {host: new for new, host in self.hosts.items() if chance.random() < 0.5}
+        # Most of a host's articles are about the narrower subject that later gets its own descriptor.
+        narrower = {host: new for new, host in self.hosts.items() if chance.random() < 0.6}
         mentions = [narrower.get(subject, subject) for subject in subjects]
         headings = list(mentions if year >= NEW_RELEASE else subjects)
         if year >= 2018 and self.neglected in headings and chance.random() < 0.7:

@@ -16,6 +16,6 @@ def write_tiny_bert(folder: Path, words: Sequence[str], seed: int) -> Path:
     )
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        BertModel(config).save_pretrained(folder)  # type: ignore[no-untyped-call]
+        BertModel(config).save_pretrained(folder)
     BertTokenizer(vocabulary).save_pretrained(folder)
     return folder

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from meshdb.demo.corpus import NEW_RELEASE, Corpus, Plant
 from meshdb.demo.encoder import write_tiny_bert
@@ -36,7 +37,9 @@ def run_demo(db: MeshDB) -> DemoResult:
     log.info("writing %s synthetic articles and their vocabulary to %s", f"{len(corpus.articles):,}", folder / _INPUT)
     db.load(corpus.write(folder / _INPUT))
     encoder = write_tiny_bert(folder / _INPUT / "tiny-bert", corpus.words(), corpus.seed)
-    db.train(encoder=encoder, epochs=20, learning_rate=3e-3, batch_size=32)
+    # A model this small gains nothing from threads, and on a busy machine they spend their time waiting for each other.
+    with threadpool_limits(1):
+        db.train(encoder=encoder, epochs=20, learning_rate=3e-3, batch_size=32)
     db.predict("tiny-bert")
     findings = db.drift()
     db.weak_label(encoder=encoder, old=NEW_RELEASE, new=NEW_RELEASE + 1)

@@ -13,7 +13,8 @@ Heading = tuple[str | None, str | None, bool]  # name, UI, major
 
 DESCRIPTOR_UI = r"D\d{6}(?:\d{3})?"
 _NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")  # padding, and halves of characters that JSON can escape
-_WIDE_SPACE_STARTS = [0xC285, 0xC2A0, 0xE19A, 0xE280, 0xE281, 0xE380]  # in UTF-8
+# The white space that takes three bytes in UTF-8.
+_WIDE_SPACES = [int.from_bytes(space.encode()) for space in map(chr, range(0x1680, 0x3001)) if space.isspace()]
 _YEAR = re.compile(r"(?<![0-9])(1[5-9][0-9]{2}|20[0-9]{2})(?:[0-9]{4})?(?![0-9])")
 
 
@@ -44,8 +45,9 @@ def tidy_column(texts: list[str | None]) -> pa.Array:
     is_space = text == ord(" ")
     doubled = np.flatnonzero(is_space[1:] & is_space[:-1])
     unusual = np.flatnonzero(text.view(np.int8) < ord(" "))  # control characters, and all that is not ASCII
-    pairs = text[unusual].astype(np.uint16) << 8 | text[np.minimum(unusual + 1, len(text) - 1)]
-    unusual = unusual[(pairs < 0x2000) | np.isin(pairs, _WIDE_SPACE_STARTS)]
+    first, second, third = (text.take(unusual + step, mode="clip").astype(np.int32) for step in range(3))
+    is_narrow_space = (first == 0xC2) & ((second == 0x85) | (second == 0xA0))
+    unusual = unusual[(first < ord(" ")) | is_narrow_space | np.isin(first << 16 | second << 8 | third, _WIDE_SPACES)]
     ends = np.concatenate([bounds[:-1], bounds[1:] - 1])[np.tile(bounds[1:] > bounds[:-1], 2)]
     places = np.concatenate([doubled, unusual, ends[is_space[ends]]])
     suspects = set((np.searchsorted(bounds, places, "right") - 1).tolist())

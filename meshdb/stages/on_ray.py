@@ -84,7 +84,7 @@ def _cluster(address: str, threads: int) -> Iterator[Any]:
             raise InputError("--ray needs Ray; in meshdb's folder, run: pip install '.[ray]'") from error
         is_ours = not ray.is_initialized()
         if is_ours:
-            local = {"num_cpus": threads, "include_dashboard": False} if address == "local" else {}
+            local: dict[str, Any] = {"num_cpus": threads, "include_dashboard": False} if address == "local" else {}
             try:
                 ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **local)
             except (ConnectionError, ValueError) as error:

@@ -206,3 +206,134 @@ CREATE TABLE ranked_changes (
     rank INTEGER NOT NULL
 );
 COMMENT ON TABLE ranked_changes IS 'One row per F1 change that the Isolation Forest picked. Read f1_outliers, which hides stale rows.';
+
+-- Drift alerts
+
+CREATE TABLE drift_findings (
+    year_from INTEGER NOT NULL,
+    year_to INTEGER NOT NULL,
+    descriptor VARCHAR NOT NULL,
+    ui VARCHAR,
+    signal VARCHAR NOT NULL,
+    model VARCHAR,
+    indexing_method VARCHAR,
+    status VARCHAR NOT NULL,
+    effect DOUBLE,
+    effect_low DOUBLE,
+    effect_high DOUBLE,
+    q_value DOUBLE,
+    articles_from INTEGER NOT NULL,
+    articles_to INTEGER NOT NULL,
+    value_from DOUBLE,
+    value_to DOUBLE,
+    neighbor VARCHAR,
+    neighbor_ui VARCHAR,
+    source VARCHAR,
+    source_ui VARCHAR,
+    is_slow BOOLEAN NOT NULL,
+    shape VARCHAR,
+    cause VARCHAR,
+    mentions_from DOUBLE,
+    mentions_to DOUBLE,
+    mentioned_in VARCHAR,
+    by_wording BOOLEAN,
+    cause_release INTEGER,
+    cause_relation VARCHAR,
+    cause_descriptor VARCHAR,
+    cause_change VARCHAR,
+    cause_articles INTEGER
+);
+COMMENT ON TABLE drift_findings IS 'One row per signal, descriptor and two years compared. Read drift_alerts and drift_tests, which hide stale rows.';
+
+CREATE TABLE tested_f1 (
+    model VARCHAR NOT NULL,
+    year INTEGER NOT NULL,
+    descriptor VARCHAR NOT NULL,
+    ui VARCHAR,
+    articles INTEGER NOT NULL,
+    f1 DOUBLE
+);
+COMMENT ON TABLE tested_f1 IS 'One row per model, year and descriptor: the F1 that meshdb drift saw, kept so that one descriptor''s history is quick to read.';
+
+CREATE TABLE thesaurus_events (
+    descriptor VARCHAR NOT NULL,
+    ui VARCHAR NOT NULL,
+    release INTEGER NOT NULL,
+    since_release INTEGER NOT NULL,
+    relation VARCHAR NOT NULL,
+    related VARCHAR NOT NULL,
+    change VARCHAR NOT NULL,
+    before VARCHAR,
+    after VARCHAR
+);
+COMMENT ON TABLE thesaurus_events IS 'One row per descriptor and change that MeSH made to it or to a relative, some time after since_release, as meshdb drift last saw them.';
+
+-- Embeddings
+
+CREATE TABLE stored_indexes (identity VARCHAR NOT NULL, encoder VARCHAR NOT NULL, dimension INTEGER NOT NULL, used INTEGER NOT NULL);
+COMMENT ON TABLE stored_indexes IS 'One row per encoder whose vectors are under indexes/. identity is a hash of its weights, tokenizer and pooling, and names the folder; the highest `used` is the latest.';
+
+CREATE TABLE vector_shards (identity VARCHAR NOT NULL, first_vector BIGINT NOT NULL, vectors INTEGER NOT NULL, file VARCHAR NOT NULL);
+COMMENT ON TABLE vector_shards IS 'One row per FAISS file of an index: the vector numbers that it holds.';
+
+CREATE TABLE embedded_texts (
+    identity VARCHAR NOT NULL,
+    pmid BIGINT NOT NULL,
+    text_id BIGINT NOT NULL,
+    first_vector BIGINT NOT NULL,
+    titled BOOLEAN NOT NULL,
+    starts INTEGER[] NOT NULL,
+    ends INTEGER[] NOT NULL
+);
+COMMENT ON TABLE embedded_texts IS 'One row per index and text: its sentences as character offsets, the first in the title if titled and the rest in the abstract. Their vectors are numbered from first_vector.';
+
+-- Weak labels
+
+CREATE TABLE weak_runs (
+    subject VARCHAR NOT NULL,
+    stage VARCHAR NOT NULL,
+    serial INTEGER NOT NULL,
+    method VARCHAR NOT NULL,
+    encoder VARCHAR NOT NULL,
+    identity VARCHAR,
+    old_year INTEGER,
+    new_year INTEGER,
+    snapshot VARCHAR NOT NULL,
+    test_snapshot VARCHAR NOT NULL,
+    requested VARCHAR[] NOT NULL
+);
+COMMENT ON TABLE weak_runs IS 'One row per labelling or backtest by one method. subject names it in runs, and names a labelling''s classifier; requested are the UIs that were asked for by name.';
+
+CREATE TABLE weak_targets (
+    subject VARCHAR NOT NULL,
+    position INTEGER NOT NULL,
+    ui VARCHAR NOT NULL,
+    divide INTEGER,
+    has_host BOOLEAN NOT NULL,
+    threshold DOUBLE,
+    outcome VARCHAR NOT NULL,
+    candidates BIGINT NOT NULL,
+    labels BIGINT NOT NULL
+);
+COMMENT ON TABLE weak_targets IS 'One row per run and descriptor: its threshold, or why it has none. divide is the year of indexing that parts a single snapshot into candidates and test.';
+
+CREATE TABLE scored_candidates (
+    subject VARCHAR NOT NULL,
+    ui VARCHAR NOT NULL,
+    pmid BIGINT NOT NULL,
+    year INTEGER,
+    score DOUBLE NOT NULL,
+    evidence VARCHAR USING COMPRESSION zstd
+);
+COMMENT ON TABLE scored_candidates IS 'One row per labelling, descriptor and candidate. Those with evidence passed the threshold: they are model-labelled, and no part of NLM''s indexing.';
+
+CREATE TABLE weak_counts (
+    subject VARCHAR NOT NULL,
+    evaluation VARCHAR NOT NULL,
+    ui VARCHAR NOT NULL,
+    articles BIGINT NOT NULL,
+    tp BIGINT NOT NULL,
+    fp BIGINT NOT NULL,
+    fn BIGINT NOT NULL
+);
+COMMENT ON TABLE weak_counts IS 'One row per run, evaluation and descriptor: how it compares with NLM''s indexing.';

@@ -5,7 +5,7 @@ from tests.models.synthetic import save_encoder
 
 
 def test_what_can_be_derived_again_is_found_and_mended(studied):
-    query = "SELECT year, descriptor, tp, descriptor_counts.articles FROM f1_scores JOIN descriptor_counts USING (year, descriptor) ORDER BY ALL"
+    query = "FROM f1_scores JOIN descriptor_counts USING (year, descriptor) ORDER BY ALL"
     before = rows(studied, query)
     assert run_cli(studied, "verify").exit_code == 0
     studied.sql(
