@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test install
+.PHONY: demo test bench install
 
 demo: install
 	$(BIN)/meshdb demo
@@ -11,6 +11,18 @@ test: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto --dist loadgroup
+
+bench: install
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
+	$(BIN)/python -m benchmarks.load_bioasq
+	$(BIN)/python -m benchmarks.load_nlm
+	$(BIN)/python -m benchmarks.cooccurrence
+	$(BIN)/python -m benchmarks.models_embed
+	$(BIN)/python -m benchmarks.models_predict
+	$(BIN)/python -m benchmarks.models_train
+	$(BIN)/python -m benchmarks.models_linear
+	$(BIN)/python -m benchmarks.scale samples --slow
+	$(BIN)/python -m benchmarks.scale large
 
 install: .venv/.installed
 

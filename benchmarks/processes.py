@@ -39,10 +39,19 @@ def typical(costs: list[Cost]) -> Cost:
     return Cost(median(cost.seconds for cost in costs), max(cost.gigabytes for cost in costs))
 
 
+def _written_once(name: str, *options: object) -> Path:
+    folder = DATA / name
+    if not (folder / ".whole").exists():
+        python(SHARED_DATA / "write_samples.py", folder, *options)
+        (folder / ".whole").touch()
+    return folder
+
+
+def sample_files() -> Path:
+    """A folder of nine dumps of real articles, and ten MeSH releases."""
+    return _written_once("samples")
+
+
 def large_dump(articles: int) -> Path:
-    """Real abstracts paired at random with real label sets, written once."""
-    folder = DATA / f"large-{articles}"
-    if not (folder / "whole").exists():
-        python(SHARED_DATA / "write_samples.py", folder, "--large", articles)
-        (folder / "whole").touch()
-    return folder / "allMeSH_2020.json"
+    """Real abstracts paired at random with real label sets."""
+    return _written_once(f"large-{articles}", "--large", articles) / "allMeSH_2020.json"
