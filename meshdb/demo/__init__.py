@@ -1,1 +1,1 @@
-"""A synthetic corpus with planted changes, and the real pipeline run on it."""
+"""A synthetic corpus with planted changes, and how the findings on it compare."""

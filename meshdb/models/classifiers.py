@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
 
 from meshdb.errors import ModelError
+from meshdb.models.options import CLASSIFIERS, TrainOptions
 
 if TYPE_CHECKING:
     import numpy as np
@@ -16,11 +17,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from meshdb.models.batches import BatchFunction
-    from meshdb.models.options import TrainOptions
     from meshdb.models.training import TrainingSet
 
-# Each kind is a module with the functions of `ClassifierKind`, imported on first use.
-CLASSIFIERS = {"bert": "meshdb.models.bert", "linear": "meshdb.models.linear"}
 MANIFEST = "classifier.json"
 
 

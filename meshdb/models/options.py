@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 
 from meshdb.errors import InputError
-from meshdb.models.classifiers import CLASSIFIERS
 
+# Each kind is a module with the functions of `classifiers.ClassifierKind`, imported on first use.
+CLASSIFIERS = {"bert": "meshdb.models.bert", "linear": "meshdb.models.linear"}
 DEFAULT_CLASSIFIER_ENCODER = "google-bert/bert-base-cased"
 DEFAULT_EMBEDDING_ENCODER = "dmis-lab/biobert-v1.1"
 

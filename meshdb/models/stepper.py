@@ -42,9 +42,13 @@ class Stepper:
             try:
                 return self._step(tokens, targets)
             except RuntimeError as error:
-                if not is_out_of_memory(error):
+                if is_out_of_memory(error):
+                    self._use_less_memory(error)
+                elif self.uses_graphs:
+                    log.warning("CUDA graphs failed (%s); training carries on without them", str(error).splitlines()[0])
+                    self._stop_using_graphs()
+                else:
                     raise
-                self._use_less_memory(error)
 
     def state(self) -> dict[str, Tensor]:
         """All that a step changes, not copied."""
@@ -110,16 +114,20 @@ class Stepper:
             loss = torch.nn.functional.binary_cross_entropy_with_logits(logits.float(), targets.float())
             torch.autograd.backward(self.scaler.scale(loss * (len(ids) / len(batch[0]))))
 
+    def _stop_using_graphs(self) -> None:
+        self.optimizer.zero_grad()
+        self.optimizer.param_groups[0]["capturable"] = False
+        self.graphs.clear()
+        self.uses_graphs = False
+
     def _use_less_memory(self, error: RuntimeError) -> None:
         """Sum the gradients of smaller parts, so that the batch size, and with it the result, stays what it was."""
         if self.rows_at_once == 1 and not self.uses_graphs:
             raise ModelError(
                 "the GPU has no memory to train on one article; free some, lower max tokens or use a smaller encoder"
             ) from error
-        self.optimizer.zero_grad()
         if any("exp_avg_sq" not in moments for moments in self.optimizer.state.values()):
             self.optimizer.state.clear()  # memory ran out while the first step was creating it
-        self.graphs.clear()
-        self.uses_graphs = False
+        self._stop_using_graphs()
         self.rows_at_once = -(-self.rows_at_once // 2)
         log.info("Out of GPU memory; carrying on with %d articles at a time", self.rows_at_once)

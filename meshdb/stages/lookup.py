@@ -20,8 +20,11 @@ def find_descriptor(session: Session, typed: str) -> Descriptor:
         "QUALIFY priority = min(priority) OVER () ORDER BY descriptor",
         [spelling],
     )
+    found = [each for each in found if each[0] == typed] or found
     if len(found) > 1:
-        raise InputError(f"{typed!r} fits {'; '.join(f'{name} ({ui})' for name, ui in found)}. Give the UI")
+        raise InputError(
+            f"{typed!r} fits {'; '.join(f'{name} ({ui})' if ui else name for name, ui in found)}. Give one"
+        )
     if not found:
         near = near_matches(session, spelling)
         hint = f"did you mean {'; '.join(near)}?" if near else "see the view `descriptors`, or load a MeSH release"

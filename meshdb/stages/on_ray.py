@@ -64,7 +64,6 @@ def mapped_on_ray(make_function: Callable[[], BatchFunction], source: Path, addr
                 compute=ray.data.ActorPoolStrategy(size=actors),
                 num_cpus=0,
                 num_gpus=1 if gpus else 0,
-                scheduling_strategy="SPREAD",
                 runtime_env={"env_vars": {"OMP_NUM_THREADS": cores}},
             )
         )

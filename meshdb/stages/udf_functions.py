@@ -90,7 +90,7 @@ class Functions:
 
     def _vectors(self, texts: pa.Array, choice: str) -> NDArray[np.float32]:
         distinct = texts.dictionary_encode()
-        return self._embedder(choice).embed(distinct.dictionary)[np.asarray(distinct.indices)]
+        return self._embedder(choice).embed(distinct.dictionary).take(np.asarray(distinct.indices), axis=0)
 
     def _embed(self, texts: pa.Array, encoders: pa.Array) -> pa.Array:
         vectors: dict[int, NDArray[np.float32]] = {}

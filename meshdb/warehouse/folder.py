@@ -18,7 +18,7 @@ from meshdb.errors import InputError, WarehouseError
 from meshdb.files import replacing
 from meshdb.warehouse.scripts import views_digest
 from meshdb.warehouse.session import Session, literal, translated_errors
-from meshdb.warehouse.upgrade import FORMAT_VERSION, stored_format, upgrade
+from meshdb.warehouse.upgrade import FORMAT_VERSION, NOT_OURS, stored_format, upgrade
 
 log = logging.getLogger(__name__)
 
@@ -176,6 +176,8 @@ class Warehouse:
                     connection.execute(statement)
                     return
                 except duckdb.Error as error:
+                    if "cannot be lowered" in str(error):  # meshdb writes no newer storage version
+                        raise WarehouseError(NOT_OURS) from error
                     if not _HELD.search(str(error)):
                         raise WarehouseError(f"cannot open {file}: {error}") from error
                     if announce_at and time.monotonic() > announce_at:

@@ -8,12 +8,13 @@ from meshdb.warehouse.session import Session, literal, quoted
 
 log = logging.getLogger(__name__)
 FORMAT_VERSION = 1
+NOT_OURS = "mesh.duckdb was not written by meshdb; choose another folder with --warehouse"
 
 
 def stored_format(session: Session) -> tuple[int, str | None]:
     """The file's format version and the digest of its views."""
     if not session.value("SELECT count(*) FROM duckdb_tables() WHERE table_name = 'warehouse_format'"):
-        raise WarehouseError("mesh.duckdb was not written by meshdb; choose another folder with --warehouse")
+        raise WarehouseError(NOT_OURS)
     [(version, digest)] = session.rows("SELECT version, views_digest FROM warehouse_format")
     if version > FORMAT_VERSION:
         raise WarehouseError(

@@ -43,21 +43,34 @@ GROUP BY spelling, mesh_year;
 
 CREATE OR REPLACE TEMP TABLE resolved AS
 WITH identified AS (
-    SELECT label_id, snapshot_id, name, coalesce(labels.ui, meanings.ui) AS ui
+    SELECT label_id, snapshot_id, kind, name, coalesce(labels.ui, meanings.ui) AS ui
     FROM labels
+    LEFT JOIN stored_snapshots USING (snapshot_id)
     LEFT JOIN meanings
         ON labels.ui IS NULL AND spelling = lower(name)
         AND coalesce(meanings.mesh_year, 0) = coalesce(labels.mesh_year, 0)
+),
+-- A dump spells a name as NLM did. Any other spelling may have been typed, so its letter case does not count.
+recased AS (
+    SELECT
+        label_id, snapshot_id, ui,
+        CASE WHEN bool_or(kind = 'dump') OVER (PARTITION BY ui, name) THEN name ELSE coalesce(
+            min(name) FILTER (kind = 'dump') OVER folded,
+            min(name) FILTER (kind IS NOT NULL) OVER folded,
+            min(name) OVER folded
+        ) END AS name
+    FROM identified
+    WINDOW folded AS (PARTITION BY ui, lower(name))
 )
 SELECT
     label_id,
     coalesce(min(label_id) FILTER (snapshot_id IS NOT NULL) OVER same, max(label_id) OVER same) AS descriptor_id,
-    coalesce(descriptor, min(name) FILTER (snapshot_id IS NOT NULL) OVER same, min(name) OVER same, ui) AS descriptor,
+    coalesce(descriptor, min(name) OVER same, ui) AS descriptor,
     ui,
     newest_names.ui IS NOT NULL OR count(snapshot_id) OVER same > 0 AS is_known
-FROM identified
+FROM recased
 LEFT JOIN newest_names USING (ui)
-WINDOW same AS (PARTITION BY coalesce(ui, ' ' || lower(name)));
+WINDOW same AS (PARTITION BY coalesce(ui, ' ' || name));
 
 -- Snapshots in which two labels became one descriptor, or ceased to be.
 CREATE OR REPLACE TEMP TABLE regrouped AS

@@ -9,7 +9,8 @@ SELECT
     coalesce(stored_models.threshold, settings.threshold) AS threshold, score_floor,
     coalesce(labels, 0) AS labels, training_articles, coalesce(scored_texts, 0) AS scored_texts,
     coalesce(changed_training.articles, 0) AS changed_training_articles,
-    changed_training.articles IS NOT NULL AS is_stale
+    changed_training.articles IS NOT NULL
+        OR model IN (SELECT subject FROM weak_inputs ANTI JOIN runs USING (stage, subject, inputs)) AS is_stale
 FROM stored_models
 LEFT JOIN outputs USING (model_id)
 LEFT JOIN trained USING (model_id)

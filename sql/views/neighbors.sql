@@ -6,7 +6,7 @@ WITH asked AS (SELECT lower(trim(of_descriptor)) AS asked_spelling, in_year::INT
 own AS (
     SELECT n.descriptor AS name FROM descriptor_names AS n, asked
     WHERE n.spelling = asked_spelling
-    ORDER BY n.priority, n.descriptor
+    ORDER BY n.priority, n.descriptor <> of_descriptor, n.descriptor
     LIMIT 1
 ),
 spelled AS (SELECT list(d.label_id) AS own_labels FROM label_descriptors AS d, own WHERE d.descriptor = own.name),

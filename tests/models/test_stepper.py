@@ -48,6 +48,21 @@ def test_steps_equal_a_plain_loops_however_little_memory_there_is(model, room):
     assert (ours - expected).norm() < 0.05 * (before - expected).norm()
 
 
+def test_training_carries_on_where_a_graph_cannot_be_recorded(model, monkeypatch, caplog):
+    def refuse(self, batch):
+        raise RuntimeError("operation not permitted when stream is capturing")
+
+    monkeypatch.setattr(Stepper, "_record", refuse)
+    tokenizer = Tokenizer(bert_tokenizer(), 64)
+    stepper = Stepper(model, tokenizer, batch_size=8)
+    stepper.uses_graphs = True
+    stepper.optimizer.param_groups[0]["lr"] = torch.zeros((), device=model.device)
+    for _ in range(3):
+        stepper.step(tokenizer(TEXTS), TRUTH, 0.001)
+    assert "without them" in caplog.text
+    assert {int(state["step"]) for state in stepper.optimizer.state.values()} == {3}
+
+
 def test_no_room_for_one_article_is_a_clear_error(model):
     with pytest.raises(ModelError, match="no memory to train on one article"):
         take_steps(model, room=0)

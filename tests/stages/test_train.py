@@ -11,7 +11,7 @@ RECORDS = list(worded_articles(range(2013, 2017), 80))
 
 
 def states(db):
-    return dict(rows(db, "SELECT stage, state FROM results WHERE subject = 'linear'"))
+    return dict(rows(db, "SELECT stage, state FROM results WHERE subject = 'linear' AND stage <> 'f1 alerts'"))
 
 
 @pytest.mark.parametrize("threshold", [0.3, 0.6])

@@ -150,3 +150,17 @@ def test_a_descriptor_is_found_by_any_of_its_names(loaded):
         assert find_descriptor(session, "abdominal wall").ui == "D000004"
         with pytest.raises(InputError, match=r"did you mean Biomarkers\?"):
             find_descriptor(session, "biomarkres")
+
+
+def test_without_a_vocabulary_letter_case_counts_only_in_a_dump(db, tmp_path):
+    load_dump(db, 2014, [article(1, 2013, ["Receptor, erbB-2", "Humans"])])
+    load_dump(db, 2015, [article(2, 2014, ["Receptor, ErbB-2"])])
+    db.load(write_csv(tmp_path / "typed.csv", [Article(3, 2014, ["HUMANS", "Zinc", "zinc"])]))
+    assert rows(db, "SELECT pmid, descriptor FROM headings ORDER BY ALL") == [
+        (1, "Humans"),
+        (1, "Receptor, erbB-2"),
+        (2, "Receptor, ErbB-2"),
+        (3, "Humans"),
+        (3, "Zinc"),
+    ]
+    assert rows(db, "SELECT neighbor FROM neighbors('Receptor, erbB-2', 2013)") == [("Humans",)]
