@@ -1,11 +1,10 @@
-"""Removing a snapshot, a model or a MeSH release, with all that only it used."""
+"""Removing a snapshot, a model, a MeSH release or an index, with all that only it used."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from meshdb.errors import InputError
-from meshdb.stages import registry
-from meshdb.stages.embed.drop import drop_index
+from meshdb.stages.leftovers import delete_leftovers
 from meshdb.stages.refresh import refresh
 from meshdb.warehouse import Warehouse
 
@@ -23,7 +22,18 @@ def _drop_model(warehouse: Warehouse, name: str) -> None:
     with warehouse.write() as session:
         session.run("drop_model", model=name)
         session.run("drop_weak_run", subject=name)
-    registry.delete_unused_model_files(warehouse)
+
+
+def _drop_index(warehouse: Warehouse, encoder: str) -> None:
+    """Labels and models that were made from its vectors stay."""
+    with warehouse.read() as session:
+        identities = session.column("SELECT identity FROM stored_indexes WHERE encoder = ?", [encoder])
+    for identity in identities:
+        # A warehouse may come from someone else, so a stored name is trusted as a path only if it is a plain hash.
+        job = f"embed-{identity if identity.isalnum() else 'unknown'}"
+        warehouse.discard_workspace(job)
+        with warehouse.exclusively(job), warehouse.write() as session:
+            session.run("drop_index", identity=identity)
 
 
 def _drop_release(warehouse: Warehouse, name: str) -> None:
@@ -44,7 +54,7 @@ DROPPABLE = {
     "snapshot": Droppable("SELECT snapshot FROM snapshots", _drop_snapshot),
     "model": Droppable("SELECT model FROM stored_models ORDER BY model", _drop_model),
     "release": Droppable("SELECT release::VARCHAR FROM releases", _drop_release),
-    "index": Droppable("SELECT DISTINCT encoder FROM stored_indexes ORDER BY encoder", drop_index),
+    "index": Droppable("SELECT DISTINCT encoder FROM stored_indexes ORDER BY encoder", _drop_index),
 }
 
 
@@ -58,7 +68,9 @@ def drop(warehouse: Warehouse, name: str, kind: str | None) -> str:
     if len(matches) > 1:
         raise InputError(f"{name!r} is a {' and a '.join(matches)}; say which: meshdb drop {matches[0]} NAME")
     if not matches:
+        delete_leftovers(warehouse)  # an earlier drop of it may have been killed before it came to the files
         listed = "; ".join(f"{each} {', '.join(names)}" for each, names in stored.items() if names)
         raise InputError(f"there is no {kind or 'snapshot, model or index'} {name!r}; stored: {listed or 'none'}")
     DROPPABLE[matches[0]].drop(warehouse, name)
+    delete_leftovers(warehouse)
     return matches[0]

@@ -1,4 +1,4 @@
-"""The warehouse's models: storing one, finding one, and removing one with its files."""
+"""The warehouse's models: storing one with its files, and finding one."""
 
 import shutil
 from collections.abc import Sequence
@@ -92,12 +92,3 @@ def _checksums(folder: Path) -> str:
         file for file in folder.rglob("*") if file.is_file() and file.name[0] != "." and file.name != _CHECKSUMS
     )
     return "; ".join(f"{digest_of(file)} {file.relative_to(folder).as_posix()}" for file in files)
-
-
-def delete_unused_model_files(warehouse: Warehouse) -> None:
-    # The open session keeps writers out, so no model is halfway to being stored.
-    with warehouse.read() as session:
-        used = set(session.column("SELECT folder FROM stored_models"))
-        for folder in warehouse.models_folder.glob("[0-9a-f]" * 32):
-            if folder.name not in used:
-                shutil.rmtree(folder, ignore_errors=True)

@@ -15,6 +15,7 @@ from meshdb.models.classifiers import load_classifier, predict_batch, train_clas
 from meshdb.models.options import TrainOptions
 from meshdb.stages import registry
 from meshdb.stages.causes import require
+from meshdb.stages.leftovers import delete_leftovers
 from meshdb.stages.registry import Model
 from meshdb.warehouse import Session, Warehouse
 from meshdb.warehouse.scripts import stage_sql
@@ -41,6 +42,14 @@ def train(
     warehouse: Warehouse, options: TrainOptions, selection: Selection, name: str | None, *, keep_unless_stale: bool
 ) -> str:
     """Train a model, unless the same one is stored. Returns its name."""
+    name = _train(warehouse, options, selection, name, keep_unless_stale)
+    delete_leftovers(warehouse)
+    return name
+
+
+def _train(
+    warehouse: Warehouse, options: TrainOptions, selection: Selection, name: str | None, keep_unless_stale: bool
+) -> str:
     with warehouse.read() as session:
         require(session, "study_descriptors")
         years = session.column("SELECT year FROM study_parts ORDER BY year")
@@ -66,7 +75,6 @@ def train(
     model = Model(name, options.classifier, digest, recipe["encoder"], selection.year, score_floor=floor, folder=digest)
     if is_stored and registry.is_whole(model.path_in(warehouse)):
         log.info("model %s is current", name)
-        warehouse.discard_workspace(f"train-{digest}")  # left if the last run was killed just after it committed
         return name
     if len(rows) < 2:
         raise WarehouseError(f"{selection.year} has {len(rows)} article(s) with a text to train on; try another --year")
@@ -86,7 +94,6 @@ def train(
             session.run("add_training", model_id=model_id, first_year=years[0], last_year=years[-1])
             session.record_run("train", name, inputs, recipe)
             registry.place_model_files(warehouse, workspace, model)
-    registry.delete_unused_model_files(warehouse)
     return name
 
 

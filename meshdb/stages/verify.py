@@ -1,12 +1,12 @@
 """Checking that a warehouse's tables, models and indexes agree, and mending what can be derived again."""
 
 import shlex
-import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from meshdb.errors import QueryError, WarehouseError
 from meshdb.stages import registry
+from meshdb.stages.leftovers import delete_leftovers
 from meshdb.stages.load.texts import delete_unused_texts
 from meshdb.stages.refresh import refresh
 from meshdb.warehouse import Session, Warehouse
@@ -62,10 +62,6 @@ def mend(warehouse: Warehouse) -> None:
         session.run("delete_repeats")
         refresh(session)
         delete_unused_texts(session)
-        identities = set(session.column("SELECT identity FROM stored_indexes"))
-        for folder in warehouse.folder.glob("indexes/*"):
-            if folder.name.isalnum() and folder.name not in identities:
-                shutil.rmtree(folder, ignore_errors=True)
-    registry.delete_unused_model_files(warehouse)
+    delete_leftovers(warehouse)
     for workspace in warehouse.folder.glob("work/*"):
         warehouse.discard_workspace(workspace.name)

@@ -9,6 +9,7 @@ import polars as pl
 
 from meshdb.stages import registry
 from meshdb.stages.embed.index import SentenceIndex
+from meshdb.stages.leftovers import delete_leftovers
 from meshdb.stages.weak.candidates import host_candidates, rows_by_target, shuffled_articles, widen
 from meshdb.stages.weak.corpus import StoredCorpus
 from meshdb.stages.weak.period import choose_period
@@ -48,7 +49,7 @@ def label(warehouse: Warehouse, methods: Sequence[str], encoder: str, selection:
             due = [run for run in runs if not run.is_current(session)]
         if due:
             _Job(index, due, targets).run(workspace)
-    registry.delete_unused_model_files(warehouse)
+    delete_leftovers(warehouse)
     with warehouse.read() as session:
         return [run.subject(session) for run in runs]
 
