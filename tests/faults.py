@@ -28,7 +28,7 @@ from tests.dumps import rows
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(
     ["meshdb.commands", "meshdb.models.bert", "meshdb.models.finetune", "meshdb.models.linear", "sklearn.ensemble",
-     "sklearn.mixture", "transformers.models.bert.modeling_bert", "polars", "altair", "tests.faults"]
+     "sklearn.mixture", "transformers.models.bert.modeling_bert", "polars", "altair", "meshdb.stages.load.run"]
 )  # fmt: skip
 # Each runs on what the ones before it made.
 COMMANDS = {
@@ -44,7 +44,7 @@ COMMANDS = {
     "embed": "embed --encoder {input}/tiny --years 2015-2016",
     "weak label": "weak label --encoder {input}/tiny --old 2019 --new 2020",
     "weak evaluate": "weak evaluate",
-    "weak backtest": "weak backtest --encoder {input}/tiny --method terms --since 2019",
+    "weak backtest": "weak backtest --encoder {input}/tiny --method terms --descriptor D990077",
     "export": "export {warehouse}/out year_sizes f1_scores",
     "report": "report --output {warehouse}/report.html",
     "verify --mend": "verify --mend",
