@@ -176,10 +176,9 @@ def kill_once(step, scratch, chance):
     return status != 0
 
 
-def fill_once(step, scratch, chance, disk=None):
+def fill_once(step, scratch, room, disk=None):
     """Returns whether the command ran out of room."""
     warehouse = shutil.copytree(step.start, (disk or scratch) / "filled")
-    room = int(2 ** chance.uniform(8, 19))
     if disk:
         (disk / "ballast").write_bytes(bytes(shutil.disk_usage(disk).free - room))
     status, said = attempt(words_of(step.command, warehouse), file_limit=None if disk else room)
@@ -194,7 +193,6 @@ def fill_once(step, scratch, chance, disk=None):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--kills", type=int, default=200)
-    parser.add_argument("--fills", type=int, default=2, help="for each command")
     parser.add_argument("--disk", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
@@ -202,13 +200,16 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         steps = prepare(Path(folder), COMMANDS)
         for number, (name, step) in enumerate(steps.items()):
-            kills, fills = len(range(number, options.kills, len(steps))), options.fills
+            kills = len(range(number, options.kills, len(steps)))
             try:
                 hits = tries = 0
                 while hits < kills:
                     hits, tries = hits + kill_once(step, Path(folder), chance), tries + 1
-                full = sum(fill_once(step, Path(folder), chance, options.disk) for _ in range(fills))
-                print(f"{name:16}{hits} kills in {tries} tries; out of room in {full} of {fills}", flush=True)
+                room = int(2 ** chance.uniform(13, 20))
+                while not fill_once(step, Path(folder), room, options.disk):
+                    assert room > 1, "it needs no room"
+                    room = max(1, room // 8)
+                print(f"{name:16}{hits} kills in {tries} tries; out of room with {room:,} bytes", flush=True)
             except AssertionError as error:
                 failures += 1
                 print(f"{name:16}FAILED: {error!r}", flush=True)

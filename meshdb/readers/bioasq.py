@@ -16,7 +16,7 @@ from meshdb.readers.source import Source
 
 # The dumps of 2013 to 2015 open with {'articles'=[, which is not JSON.
 _OPENING = re.compile(rb"""\s*(?:(?P<object>\{\s*["']articles["']\s*[:=]\s*\[)|(?P<array>\[)|(?=\{))""")
-_CLOSING = {"object": re.compile(rb"\]\s*\}\s*\Z"), "array": re.compile(rb"\]\s*\Z")}
+_CLOSING = {"object": re.compile(rb"\][\s,]*\}\s*\Z"), "array": re.compile(rb"\]\s*\Z")}
 _FIRST_KEY = re.compile(rb'\s*\{\s*"(\w+)"')
 _BLOCKS_A_BATCH = 12
 _YEAR = re.compile(r"[0-9]{4}")

@@ -24,6 +24,7 @@ SHAPES = {
     "the early header": "{'articles'=[\n" + JOINED + "\n]}",
     "windows line ends": ('{"articles":[\n' + JOINED + "\n]}\n").replace("\n", "\r\n"),
     "cut by hand after a comma": '{"articles":[\n' + JOINED + ",\n]}",
+    "a comma after the list": '{"articles":[' + JOINED + "],}",
     "minified": json.dumps({"articles": RECORDS}, separators=(",", ":")),
     "pretty": json.dumps({"articles": RECORDS}, indent=2, sort_keys=True),
     "bare array": json.dumps(RECORDS),
