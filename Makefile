@@ -13,7 +13,7 @@ test: .venv/.dev
 	$(BIN)/pytest -n auto --dist loadgroup
 
 bench: install
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[bench]'
 	$(BIN)/python -m benchmarks.load_bioasq
 	$(BIN)/python -m benchmarks.load_nlm
 	$(BIN)/python -m benchmarks.cooccurrence
@@ -28,11 +28,11 @@ install: .venv/.installed
 
 .venv/.installed: pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable .
 	touch $@
 
 # The tests also open a warehouse with the oldest DuckDB that it must open in.
 .venv/.dev: .venv/.installed
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,ray]'
-	$(BIN)/pip install --quiet --no-deps --upgrade --target .venv/duckdb-1.2 duckdb==1.2.2
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[dev,ray]'
+	$(BIN)/pip install --quiet --no-compile --no-deps --upgrade --target .venv/duckdb-1.2 duckdb==1.2.2
 	touch $@

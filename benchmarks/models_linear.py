@@ -25,14 +25,20 @@ def main() -> None:
     options.add_argument("--texts", type=Path, default=ARTICLES, help="Parquet with `abstract` and `mesh`")
     options.add_argument("--articles", type=int, default=20_000)
     options.add_argument("--labels", type=int, default=200)
+    options.add_argument("--repeated", type=int, metavar="N", help="time meshdb alone, on the articles repeated to N")
     arguments = options.parse_args()
     everything, targets = with_labels(read_articles(arguments.texts), arguments.labels)
     training = slice(TEST_ARTICLES, TEST_ARTICLES + arguments.articles)
     examples, test = everything[training], everything["abstract"][:TEST_ARTICLES].cast(pa.large_string())
 
+    if arguments.repeated:
+        examples = everything.take(np.arange(arguments.repeated) % len(everything))
     with tempfile.TemporaryDirectory() as scratch:
         seconds, _ = timed(partial(train_classifier, examples, arguments.labels, TrainOptions("linear"), Path(scratch)))
         ours = load_classifier(Path(scratch)).score(test)
+    if arguments.repeated:
+        print(f"Training on {len(examples):,} repeated articles: {seconds:.0f} s")
+        return
     regressions = OneVsRestClassifier(LogisticRegression(C=10, solver="liblinear", dual=True), n_jobs=-1)
     pipeline = make_pipeline(TfidfVectorizer(min_df=2, sublinear_tf=True, dtype=np.float32), regressions)
     with parallel_config("threading"):  # liblinear releases the GIL, and processes are slow to start
