@@ -58,7 +58,7 @@ def fine_tune(model: Any, tokenizer: Tokenizer, examples: TrainingSet, recipe: R
                 rate = recipe.learning_rate * rate_share(step, steps)
                 stepper.step(tokens.take(rows), examples.targets[rows], rate)
                 bar.update(len(rows))
-            if not all(weight.isfinite().all() for weight in model.parameters()):
+            if not all(weight.detach().sum().isfinite() for weight in model.parameters()):
                 raise ModelError(f"training diverged in epoch {epoch + 1}; lower the learning rate")
             if epoch + 1 < recipe.epochs:
                 _save(stepper, checkpoint, run, epoch + 1)

@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -83,6 +84,8 @@ def _cluster(address: str, threads: int) -> Iterator[Any]:
             raise InputError("--ray needs Ray; in meshdb's folder, run: pip install '.[ray]'") from error
         is_ours = not ray.is_initialized()
         if is_ours:
+            # Ray reads the variable when it is imported, which may have been before now.
+            import_module("ray._private.ray_constants").ENABLE_RAY_CLUSTER = address != "local"  # type: ignore[attr-defined]
             local: dict[str, Any] = {"num_cpus": threads, "include_dashboard": False} if address == "local" else {}
             try:
                 ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **local)

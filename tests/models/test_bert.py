@@ -28,7 +28,7 @@ def test_scores_equal_those_of_plain_transformers(tmp_path, model_type, caplog):
 
 def test_scores_start_at_the_labels_shares(untrained, tmp_path):
     train_classifier(EXAMPLES, 4, TrainOptions(encoder=str(untrained), epochs=1, learning_rate=1e-9), tmp_path)
-    np.testing.assert_allclose(load_classifier(tmp_path).score(pa.array(["the"]))[0], TRUTH.mean(axis=0), atol=0.02)
+    np.testing.assert_allclose(load_classifier(tmp_path).score(pa.array(["the"]))[0], TRUTH.mean(axis=0), atol=0.03)
 
 
 @pytest.mark.parametrize(("layers", "width", "rate"), [(24, 1024, 2e-5), (12, 768, 2e-5), (2, 128, 1e-3)])

@@ -27,7 +27,7 @@ def test_a_bad_value_is_refused_by_name(name, value):
 
 
 def test_the_light_modules_import_no_heavy_library():
-    code = "import sys, meshdb.models.options, meshdb.models.sentences; print(*sys.modules)"
+    code = "import sys, meshdb.models.classifiers, meshdb.models.options, meshdb.models.sentences; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "meshdb.models.classifiers" in loaded
     assert not {"torch", "transformers", "sklearn", "scipy", "duckdb", "polars", "faiss"} & set(loaded)
