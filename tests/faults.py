@@ -59,7 +59,9 @@ VARYING = {"runs": "finished", "embedded_texts": "first_vector", "stored_indexes
 
 def run_command(words, errors, file_limit):
     from meshdb.commands import main
+    from meshdb.stages import kept
 
+    kept.LEAST_ARTICLES = 0
     os.setpgid(0, 0)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -14,6 +14,7 @@ from tests.shared import SHARED_DATA, needs_shared
 
 pytestmark = [needs_shared, pytest.mark.xdist_group("real")]
 SPECIMENS = SHARED_DATA / "medline" / "specimens"
+TINY_BERT = ["--encoder", "google/bert_uncased_L-2_H-128_A-2", "--max-tokens", "40", "--epochs", "6"]
 MESH_SPECIMENS = SHARED_DATA / "mesh" / "specimens"
 
 
@@ -46,7 +47,7 @@ def real(loaded, tmp_path):
     return meshdb.open(tmp_path)
 
 
-@pytest.mark.parametrize("options", [["--classifier", "linear"], ["--encoder", "google/bert_uncased_L-2_H-128_A-2"]])
+@pytest.mark.parametrize("options", [["--classifier", "linear"], TINY_BERT])
 def test_the_study_equals_a_plain_count(real, dumps, options):
     study = Study(dumps, range(2013, 2020))
     study.check(real)
@@ -59,7 +60,8 @@ def test_the_study_equals_a_plain_count(real, dumps, options):
     predicted = set(rows(real, "SELECT pmid, descriptor FROM predictions WHERE score >= 0.3"))
     deltas = study.check_f1(real, model, study.descriptors, given - trained_on, predicted, 2013)
     assert list(deltas) == list(range(2014, 2019))
-    assert rows(real, "SELECT count(*) FROM f1_outliers") == [(50,)]
+    outliers = rows(real, "SELECT year_from, count(*) FROM f1_outliers GROUP BY ALL")
+    assert dict(outliers) == {year: min(10, len(changes)) for year, changes in deltas.items()}
 
 
 def test_renamed_descriptors_have_unbroken_series(real, samples, tmp_path):

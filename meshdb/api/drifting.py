@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from meshdb.api.base import Verbs
+from meshdb.stages.kept import keep_counts
 
 if TYPE_CHECKING:
     from meshdb.stages.drift.explain import Explanation
@@ -24,6 +25,7 @@ class DriftVerbs(Verbs):
         from meshdb.stages.drift.report import drift_report
         from meshdb.stages.outliers import pick_outliers
 
+        keep_counts(self.warehouse)
         find_alerts(self.warehouse, Comparison(year_from, year_to, indexing_method))
         pick_outliers(self.warehouse)
         return drift_report(self.warehouse)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from meshdb.api.base import Verbs
+from meshdb.stages.kept import keep_counts
 from meshdb.stages.settings import change_settings, read_settings
 from meshdb.stages.status import Status, read_status
 from meshdb.years import YearsLike, parse_years
@@ -43,6 +44,7 @@ class LoadVerbs(Verbs):
             mesh_year, None if years is None else parse_years(years), snapshot, encoding, columns or {}
         )
         summaries = [asdict(summary) for summary in load(self.warehouse, paths, options)]
+        keep_counts(self.warehouse)
         texts = ("file", "format", "snapshot", "outcome")
         return pl.DataFrame(summaries, {name: pl.String if name in texts else pl.Int64 for name in summaries[0]})
 
@@ -55,6 +57,7 @@ class LoadVerbs(Verbs):
         """Change the study's settings, as in `config(years="2013-2019")`, and return them all. None resets one."""
         if changes:
             change_settings(self.warehouse, changes)
+            keep_counts(self.warehouse)
         with self.warehouse.read() as session:
             return read_settings(session)
 
@@ -62,7 +65,9 @@ class LoadVerbs(Verbs):
         """Remove the snapshot, model, release or index of that name, and return which it was."""
         from meshdb.stages.drop import drop
 
-        return drop(self.warehouse, str(name), kind)
+        dropped = drop(self.warehouse, str(name), kind)
+        keep_counts(self.warehouse)
+        return dropped
 
     def verify(self, *, mend: bool = False) -> pl.DataFrame:
         """Check that the tables, models and indexes agree. Returns each problem with its remedy; none if all is well.
@@ -75,4 +80,5 @@ class LoadVerbs(Verbs):
 
         if mend and self.warehouse.database.exists():
             verify.mend(self.warehouse)
+            keep_counts(self.warehouse)
         return pl.DataFrame(map(asdict, verify.verify(self.warehouse)), {"problem": pl.String, "remedy": pl.String})

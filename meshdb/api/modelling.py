@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from meshdb.api.base import Verbs
 from meshdb.errors import InputError
 from meshdb.models.options import DEFAULT_CLASSIFIER_ENCODER, TrainOptions
+from meshdb.stages.kept import keep_counts
 
 if TYPE_CHECKING:
     import polars as pl
@@ -49,6 +50,7 @@ class ModelVerbs(Verbs):
         name = train(
             self.warehouse, options, Selection(year, sample, holdout), name, keep_unless_stale=keep_unless_stale
         )
+        keep_counts(self.warehouse)
         return self._frame(
             "SELECT model, trained_through AS year, training_articles, labels, articles AS held_out, "
             "macro_f1, micro_f1 FROM (FROM models WHERE model = $name) AS models "
@@ -98,4 +100,5 @@ class ModelVerbs(Verbs):
             given = None if articles is None else str(articles)
             options = ImportOptions(threshold, given, trained_through, encoding, columns or {})
             names = [import_predictions(self.warehouse, Path(from_file).expanduser(), model, options)]
+        keep_counts(self.warehouse)
         return self._frame("FROM f1_summary WHERE list_contains(?, model)", [names])

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any
 from meshdb.api.base import Verbs
 from meshdb.errors import InputError
 from meshdb.stages.catalog import find_view, public_views
-from meshdb.stages.causes import cause_of_empty_query
+from meshdb.stages.prerequisites import cause_of_empty_query
 from meshdb.stages.udfs import register_udfs
 from meshdb.warehouse import Session
 from meshdb.warehouse.scripts import names_stored_data
 from meshdb.warehouse.session import Values
+from meshdb.warehouse.upgrade import OWN_COLUMNS
 
 if TYPE_CHECKING:
     import polars as pl
@@ -46,8 +47,8 @@ class QueryVerbs(Verbs):
     def describe(self, view: str) -> pl.DataFrame:
         """A view's columns, with their types and meanings."""
         return self._frame(
-            'SELECT column_name AS "column", data_type AS type, comment AS meaning FROM duckdb_columns() '
-            "WHERE table_name = ? AND schema_name = 'main' ORDER BY column_index",
+            'SELECT column_name AS "column", data_type AS type, comment AS meaning '
+            f"FROM ({OWN_COLUMNS}) WHERE table_name = ? ORDER BY column_index",
             [find_view(view).name],
         )
 

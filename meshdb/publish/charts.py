@@ -9,8 +9,8 @@ from meshdb.errors import InputError, WarehouseError
 from meshdb.files import replacing
 from meshdb.publish.figures import Figure, figure
 from meshdb.publish.neighbors import top_neighbors
-from meshdb.stages.causes import cause_of_empty_query
 from meshdb.stages.lookup import find_descriptor
+from meshdb.stages.prerequisites import cause_of_empty_query
 from meshdb.warehouse import Session
 from meshdb.warehouse.scripts import stage_sql
 

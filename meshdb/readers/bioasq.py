@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from meshdb.readers import limits
-from meshdb.readers.fields import tidy_column
+from meshdb.readers.fields import tidy_column, year_in
 from meshdb.readers.format import Format, ReadOptions
 from meshdb.readers.schemas import ARTICLES, batch_of
 from meshdb.readers.source import Source
@@ -19,7 +19,6 @@ _OPENING = re.compile(rb"""\s*(?:(?P<object>\{\s*["']articles["']\s*[:=]\s*\[)|(
 _CLOSING = {"object": re.compile(rb"\][\s,]*\}\s*\Z"), "array": re.compile(rb"\]\s*\Z")}
 _FIRST_KEY = re.compile(rb'\s*\{\s*"(\w+)"')
 _BLOCKS_A_BATCH = 12
-_YEAR = re.compile(r"[0-9]{4}")
 _FAULTS = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
@@ -114,13 +113,8 @@ class _Parser:
         return self._source.refusal(f"record {self._records + 1:,}, line {line:,}: {problem}")
 
 
-def _year(given: str | float | None) -> int | None:
-    found = _YEAR.search(str(given))
-    return int(found[0]) or None if found else None
-
-
 def _batch(articles: list[_Article]) -> pa.RecordBatch:
-    years = {given: _year(given) for given in {article.year for article in articles}}
+    years = {given: year_in(str(given)) for given in {article.year for article in articles}}
     columns = {
         "pmid": [article.pmid for article in articles],
         "year": [years[article.year] for article in articles],
@@ -133,7 +127,7 @@ def _batch(articles: list[_Article]) -> pa.RecordBatch:
 
 
 def _read(source: Source, _options: ReadOptions) -> Iterator[pa.RecordBatch]:
-    blocks = map(str.encode, source.text())
+    blocks = source.utf8()
     parser = _Parser(source, next(blocks, b""))
     batches = []
     for block in blocks:

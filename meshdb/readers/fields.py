@@ -47,7 +47,8 @@ def tidy_column(texts: list[str | None]) -> pa.Array:
     unusual = np.flatnonzero(text.view(np.int8) < ord(" "))  # control characters, and all that is not ASCII
     first, second, third = (text.take(unusual + step, mode="clip").astype(np.int32) for step in range(3))
     is_narrow_space = (first == 0xC2) & ((second == 0x85) | (second == 0xA0))
-    unusual = unusual[(first < ord(" ")) | is_narrow_space | np.isin(first << 16 | second << 8 | third, _WIDE_SPACES)]
+    is_wide_space = ((first << 16 | second << 8 | third)[:, None] == _WIDE_SPACES).any(axis=1)
+    unusual = unusual[(first < ord(" ")) | is_narrow_space | is_wide_space]
     ends = np.concatenate([bounds[:-1], bounds[1:] - 1])[np.tile(bounds[1:] > bounds[:-1], 2)]
     places = np.concatenate([doubled, unusual, ends[is_space[ends]]])
     suspects = set((np.searchsorted(bounds, places, "right") - 1).tolist())

@@ -109,3 +109,16 @@ def read_predictions(source: Source, options: ReadOptions) -> Iterator[pa.Record
     else:
         placed = table_cells(source, Columns(_SPELLINGS, (["pmid"], ["descriptor", "ui"]), [], options.columns))
     return batches_of(PREDICTIONS, _rows(source, placed, options.known_names))
+
+
+def read_pmids(source: Source) -> list[int]:
+    """A PMID on each line, below any header."""
+    pmids = []
+    for number, line in enumerate(source.lines(), 1):
+        if found := re.fullmatch(r'(?:pmid:?)?[\s"]*(\d{1,18})(?:\.0)?[\s",;]*', line.lower()):
+            pmids.append(int(found[1]))
+        elif pmids and line.strip(' \t",;'):
+            raise source.refusal(f"line {number:,} is not a PMID; give one on each line, and nothing else")
+    if not pmids:
+        raise source.refusal("holds no PMIDs; give one on each line, and nothing else")
+    return pmids

@@ -21,6 +21,7 @@ from meshdb.readers import limits
 BLOCK_BYTES = 1 << 20
 EMPTY = "is empty; download or export it again"
 _ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"]
+_LIKE_ASCII = ("utf-8", "cp1252")
 _DAMAGE: tuple[type[Exception], ...] = (
     EOFError,
     OSError,
@@ -60,7 +61,7 @@ class Source:
         if limits.is_bomb(packed, unpacked):
             raise self.refusal(
                 f"unpacks to over {limits.COMPRESSION_RATIO} times its size, which no real file does; "
-                "if you trust it, unpack it first"
+                "if you trust it, unpack it first, or save a table as plain CSV"
             )
 
     def _open_member(self, archive: zipfile.ZipFile, name: str) -> IO[bytes]:
@@ -122,7 +123,11 @@ class Source:
             yield unpacked
 
     def text(self) -> Iterator[str]:
-        """The text, in blocks. The first block that is not plain ASCII tells the encoding."""
+        """The text, in blocks."""
+        return map(bytes.decode, self.utf8())
+
+    def utf8(self) -> Iterator[bytes]:
+        """The text as UTF-8, in blocks of whole characters. The first block that is not ASCII tells the encoding."""
         encoding, decoder, offset = self.encoding, None, 0
         for block, following in pairwise(chain(self.blocks(), [b""])):
             if encoding is None and (not block.isascii() or b"\0" in block):
@@ -131,17 +136,20 @@ class Source:
                 if encoding is None:
                     raise NotText(f"{self}: is not text in UTF-8, UTF-16 or windows-1252; {_NAME_THE_ENCODING}")
             if encoding is None:
-                yield block.decode("ascii")
+                yield block
             else:
                 decoder = decoder or codecs.getincrementaldecoder(encoding)()
+                # Nine lines in ten of a dump are ASCII, and recoding them too would be a third of reading it.
+                *lines, rest = io.BytesIO(block) if codecs.lookup(encoding).name in _LIKE_ASCII else [block]
                 try:
-                    text = decoder.decode(block, final=not following)
+                    lines = [line if line.isascii() else decoder.decode(line, True).encode() for line in lines]
+                    recoded = b"".join([*lines, decoder.decode(rest, not following).encode()])
                 except UnicodeError as error:
-                    place = offset + getattr(error, "start", 0)
+                    place = offset + max(0, block.find(getattr(error, "object", block))) + getattr(error, "start", 0)
                     raise self.refusal(
                         f"byte {place:,} is not {encoding}; the file is cut short or damaged, or {_NAME_THE_ENCODING}"
                     ) from error
-                yield text if offset else text.removeprefix("\ufeff")
+                yield recoded if offset else recoded.removeprefix(codecs.BOM_UTF8)
             offset += len(block)
 
     def lines(self) -> Iterator[str]:

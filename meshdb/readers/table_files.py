@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import Any
 
 import pyarrow as pa
@@ -154,13 +154,16 @@ def _json_cells(source: Source, columns: Columns) -> Iterator[Placed]:
 def _parquet_cells(source: Source, columns: Columns) -> Iterator[Placed]:
     import pyarrow.parquet as pq
 
+    from meshdb.readers.parquet_size import unpacked_sizes
+
     with source.seekable() as file:
         try:
             table = pq.ParquetFile(file, pre_buffer=False, buffer_size=1 << 20)
             header, metadata = table.schema_arrow.names, table.metadata
-            unpacked = sum(metadata.row_group(at).total_byte_size for at in range(metadata.num_row_groups))
-            source.check_unpacking(file.seek(0, io.SEEK_END), unpacked)
             names = {field: header[at] for field, at in columns.checked_positions(header).items()}
+            packed = file.seek(0, io.SEEK_END)
+            for unpacked in accumulate(unpacked_sizes(file, metadata, names.values())):
+                source.check_unpacking(packed, unpacked)
             number = 0
             for batch in table.iter_batches(BATCH_ROWS, columns=list(set(names.values())), use_threads=False):
                 for row in zip(*(batch[name].to_pylist() for name in names.values()), strict=True):

@@ -10,8 +10,8 @@ import polars as pl
 
 from meshdb.errors import WarehouseError
 from meshdb.readers.saved_search import Term
-from meshdb.stages.causes import cause_of_empty
 from meshdb.stages.lookup import near_matches
+from meshdb.stages.prerequisites import cause_of_empty
 from meshdb.warehouse import Session
 from meshdb.warehouse.scripts import stage_sql
 

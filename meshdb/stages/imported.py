@@ -14,11 +14,11 @@ from meshdb.errors import InputError
 from meshdb.readers.discovery import find_sources
 from meshdb.readers.fields import DESCRIPTOR_UI
 from meshdb.readers.format import ReadOptions
-from meshdb.readers.predictions import read_predictions
+from meshdb.readers.predictions import read_pmids, read_predictions
 from meshdb.readers.schemas import PREDICTIONS
 from meshdb.stages import registry
-from meshdb.stages.causes import require
 from meshdb.stages.load.vocabulary import known_names
+from meshdb.stages.prerequisites import require
 from meshdb.warehouse import Session, Warehouse
 from meshdb.warehouse.scripts import stage_sql
 
@@ -68,15 +68,7 @@ def import_predictions(warehouse: Warehouse, path: Path, name: str | None, optio
 def _pmids_in(path: Path) -> pa.Table:
     if not path.exists():
         raise InputError(f"--articles {path}: give {', '.join(_GIVEN)} or a file with a PMID on each line")
-    pmids = []
-    for source in find_sources(path):
-        for number, line in enumerate("".join(source.text()).splitlines(), 1):
-            if found := re.fullmatch(r'(?:pmid:?)?[\s"]*(\d{1,18})(?:\.0)?[\s",;]*', line.lower()):
-                pmids.append(int(found[1]))
-            elif pmids and line.strip(' \t",;'):
-                raise source.refusal(f"line {number:,} is not a PMID; give one on each line, and nothing else")
-    if not pmids:
-        raise InputError(f"{path}: holds no PMIDs; give one on each line, and nothing else")
+    pmids = [pmid for source in find_sources(path) for pmid in read_pmids(source)]
     return pa.table({"pmid": pa.array(pmids, pa.int64())})
 
 

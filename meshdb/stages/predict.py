@@ -6,7 +6,7 @@ from functools import partial
 from meshdb.errors import InputError, WarehouseError
 from meshdb.models.classifiers import load_predictor
 from meshdb.stages import registry
-from meshdb.stages.causes import require
+from meshdb.stages.prerequisites import require
 from meshdb.stages.shards import finished_shards, map_to_shards
 from meshdb.warehouse import Warehouse
 from meshdb.warehouse.scripts import stage_sql

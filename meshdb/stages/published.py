@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from meshdb.stages.causes import cause_of_empty, require
+from meshdb.stages.prerequisites import cause_of_empty, require
 from meshdb.warehouse import Warehouse
 from meshdb.warehouse.scripts import views_in_dependency_order
 

@@ -1,8 +1,9 @@
 """The warehouse's models: storing one with its files, and finding one."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain, count
 from pathlib import Path
 
 from meshdb.errors import InputError, ModelError
@@ -52,6 +53,10 @@ def checked_name(name: str) -> str:
     if not name.strip() or not name.isprintable():
         raise InputError(f"{name!r} cannot be a model's name; give one line of text")
     return name
+
+
+def free_name(base: str, taken: Container[str]) -> str:
+    return next(name for name in chain([base], (f"{base}-{number}" for number in count(2))) if name not in taken)
 
 
 def store_model(

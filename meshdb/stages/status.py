@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass
 from typing import Any
 
-from meshdb.stages.causes import cause_of_empty
+from meshdb.stages.prerequisites import cause_of_empty
 from meshdb.warehouse import Session
 
 Rows = list[dict[str, Any]]

@@ -4,18 +4,18 @@ import json
 import logging
 import math
 from dataclasses import asdict, dataclass, replace
-from itertools import count
 from pathlib import Path
 
 import pyarrow as pa
 import xxhash
 
 from meshdb.errors import InputError, WarehouseError
+from meshdb.files import digest_of
 from meshdb.models.classifiers import load_classifier, predict_batch, train_classifier
 from meshdb.models.options import TrainOptions
 from meshdb.stages import registry
-from meshdb.stages.causes import require
 from meshdb.stages.leftovers import delete_leftovers
+from meshdb.stages.prerequisites import require
 from meshdb.stages.registry import Model
 from meshdb.warehouse import Session, Warehouse
 from meshdb.warehouse.scripts import stage_sql
@@ -59,7 +59,7 @@ def _train(
         recipe = asdict(options) | asdict(selection)
         if options.classifier != "bert":
             recipe["encoder"] = None
-        name = registry.checked_name(name) if name is not None else _free_name(session, recipe)
+        name = registry.checked_name(name) if name is not None else _default_name(session, recipe)
         if keep_unless_stale and _is_current(session, name, recipe):
             log.info("model %s is current", name)
             return name
@@ -97,7 +97,7 @@ def _train(
     return name
 
 
-def _free_name(session: Session, recipe: dict[str, object]) -> str:
+def _default_name(session: Session, recipe: dict[str, object]) -> str:
     """The encoder's name or the classifier's, numbered if other options have taken it: training is never lost."""
     base = Path(str(recipe["encoder"] or recipe["classifier"])).resolve().name
     taken = dict(
@@ -105,7 +105,7 @@ def _free_name(session: Session, recipe: dict[str, object]) -> str:
     )
     if same := sorted(name for name, options in taken.items() if options and json.loads(options) == recipe):
         return str(same[0])
-    return next(name for name in (base if n == 1 else f"{base}-{n}" for n in count(1)) if name not in taken)
+    return registry.free_name(base, taken)
 
 
 def _is_current(session: Session, name: str, recipe: dict[str, object]) -> bool:
@@ -115,6 +115,9 @@ def _is_current(session: Session, name: str, recipe: dict[str, object]) -> bool:
 
 def _digest(recipe: dict[str, object], labels: list[tuple[str, str | None]], rows: pa.Table, floor: float) -> str:
     hasher = xxhash.xxh3_128(json.dumps([recipe, [name for name, _ in labels], floor]).encode())
+    if recipe["encoder"] and (folder := Path(str(recipe["encoder"])).expanduser()).is_dir():
+        for file in sorted(filter(Path.is_file, folder.glob("[!.]*"))):  # its name says nothing of its weights
+            hasher.update(digest_of(file).encode())
     positions = rows["labels"].combine_chunks()
     for column in (rows["pmid"], rows["text_id"], positions.value_lengths(), positions.flatten()):
         hasher.update(column.to_numpy().tobytes())

@@ -62,6 +62,6 @@ def mend(warehouse: Warehouse) -> None:
         session.run("delete_repeats")
         refresh(session)
         delete_unused_texts(session)
-    delete_leftovers(warehouse)
     for workspace in warehouse.folder.glob("work/*"):
         warehouse.discard_workspace(workspace.name)
+    delete_leftovers(warehouse)

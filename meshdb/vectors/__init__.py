@@ -1,0 +1,1 @@
+"""Sentences as offsets, and their vectors in FAISS files. Knows no database."""

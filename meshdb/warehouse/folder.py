@@ -8,9 +8,10 @@ import tempfile
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Event
 
 import duckdb
 
@@ -18,7 +19,7 @@ from meshdb.errors import InputError, WarehouseError
 from meshdb.files import replacing
 from meshdb.warehouse.scripts import views_digest
 from meshdb.warehouse.session import Session, literal, translated_errors
-from meshdb.warehouse.upgrade import FORMAT_VERSION, NOT_OURS, stored_format, upgrade
+from meshdb.warehouse.upgrade import FORMAT_VERSION, NOT_OURS, stored_format, upgrade, upgrade_in_memory
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +36,7 @@ class Warehouse:
     folder: Path
     memory_limit: str | None = None
     threads: int | None = None
+    abandoned: Event = field(default_factory=Event, compare=False)  # ends a wait on a thread that Ctrl-C does not reach
 
     @property
     def database(self) -> Path:
@@ -73,7 +75,10 @@ class Warehouse:
             return
         with self._connected(self.database, write=False) as session:
             version, digest = stored_format(session)
-            if version == FORMAT_VERSION and (digest == views_digest() or not self.is_writable):
+            is_current = (version, digest) == (FORMAT_VERSION, views_digest())
+            if is_current or not self.is_writable:
+                if not is_current:
+                    upgrade_in_memory(session, version)
                 yield session
                 return
         with self.write():
@@ -117,7 +122,10 @@ class Warehouse:
             lock.acquire(timeout=_QUIET_WAIT_SECONDS)
         except Timeout:
             log.warning("waiting for another meshdb process (%s)", job)
-            lock.acquire()
+            while not lock.is_locked:
+                self._pause()
+                with suppress(Timeout):
+                    lock.acquire(blocking=False)
         try:
             yield
         finally:
@@ -137,6 +145,11 @@ class Warehouse:
         if (self.folder / "work" / job).exists():
             with self.workspace(job):
                 pass
+
+    def _pause(self) -> None:
+        if self.abandoned.is_set():
+            raise WarehouseError(f"stopped waiting for {self.database}")
+        time.sleep(0.02)
 
     @contextmanager
     def _connected(self, file: Path | None, *, write: bool) -> Iterator[Session]:
@@ -187,4 +200,4 @@ class Warehouse:
                 if not has_turn and self.is_writable:
                     stack.enter_context(self.exclusively("turn"))
                     has_turn = True
-                time.sleep(0.02)
+                self._pause()

@@ -12,7 +12,8 @@ import xxhash
 
 _ROOT = Path(str(import_module("meshdb.sql").__file__)).parent
 _COMMENT = re.compile(r"--.*")
-_READS = re.compile(r"\b(?:FROM|JOIN)\s+(\w+)")
+_READS = re.compile(r"\b(?:FROM|JOIN)\s+(\w+(?:, \w+)*)")
+_STEPS = re.compile(r"(\w+) AS (?:NOT )?(?:MATERIALIZED )?\(")
 _COLUMN_NOTE = re.compile(r"^-- (\w+): (.+)$", re.MULTILINE)
 
 
@@ -38,7 +39,8 @@ class View:
 
     @property
     def reads(self) -> set[str]:
-        return set(_READS.findall(_COMMENT.sub("", self.sql))) - {self.name}
+        sql = _COMMENT.sub("", self.sql)
+        return {name for names in _READS.findall(sql) for name in names.split(", ")} - {self.name, *_STEPS.findall(sql)}
 
 
 @cache

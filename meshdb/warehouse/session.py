@@ -132,6 +132,12 @@ class Session:
         with translated_errors():
             self.connection.register(name, table)
 
+    def register_keys(self, name: str, texts: pa.Table) -> None:
+        """Register each text's pmid and text_id, with its `row` number."""
+        import pyarrow as pa
+
+        self.register(name, texts.select(["pmid", "text_id"]).append_column("row", pa.arange(0, len(texts))))
+
     def register_function(self, name: str, function: Callable[..., pa.Array], takes: Sequence[str], gives: str) -> None:
         """Make a function of Arrow arrays callable in SQL, for this session only. It is given NULLs too."""
         from duckdb.func import FunctionNullHandling, PythonUDFType

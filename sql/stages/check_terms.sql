@@ -1,18 +1,13 @@
 -- One row per descriptor in $descriptors and event that changes what a search for it finds.
 WITH asked AS MATERIALIZED (FROM descriptors WHERE list_contains($descriptors, descriptor)),
-all_hosts AS MATERIALIZED (SELECT DISTINCT descriptor, ui, host, host_ui FROM hosts),
-tree AS MATERIALIZED (SELECT release, descriptor, ui, parent, parent_ui FROM descriptor_parents),
 arrivals AS MATERIALIZED (
     SELECT ui, release, ui IN (SELECT ui FROM new_descriptors) AS is_new FROM introductions WHERE release > 1966
 ),
 -- A new descriptor takes articles from its hosts or, where NLM names none, from its first parents.
-givers AS (
-    SELECT descriptor, ui, host, host_ui, true AS is_named FROM all_hosts
-    UNION ALL
-    SELECT descriptor, ui, parent, parent_ui, false
-    FROM tree
-    ANTI JOIN all_hosts USING (ui)
-    QUALIFY release = min(release) OVER (PARTITION BY ui)
+givers AS MATERIALIZED (
+    SELECT descriptor, ui, source AS host, source_ui AS host_ui, via = 'host' AS is_named
+    FROM candidate_sources
+    JOIN newest_names USING (ui)
 ),
 splits AS (
     SELECT

@@ -7,5 +7,6 @@ DELETE FROM labels WHERE model_id IN (SELECT model_id FROM stored_models WHERE m
 DELETE FROM ranked_changes WHERE model = $model;
 DELETE FROM drift_findings WHERE model = $model;
 DELETE FROM tested_f1 WHERE model = $model;
+DELETE FROM kept_f1_counts WHERE model = $model;
 DELETE FROM runs WHERE subject = $model AND stage IN ('train', 'import', 'predict', 'outliers', 'f1 alerts');
 DELETE FROM stored_models WHERE model = $model;

@@ -2,6 +2,6 @@
 -- score: The model's probability that the article carries the descriptor.
 CREATE VIEW predictions AS
 SELECT model, year, pmid, descriptor, ui, max(score) AS score
-FROM (SELECT model_id, model, year, pmid, unnest(positions) AS position, unnest(scores) AS score FROM scored_articles)
-JOIN model_descriptors USING (model_id, position)
+FROM unseen_scores
+JOIN model_articles USING (pmid, model_id, wording)
 GROUP BY model, year, pmid, descriptor, ui;

@@ -6,6 +6,8 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from meshdb.readers.limits import RECORD_CHARACTERS, UNCHECKED_BYTES
@@ -52,6 +54,14 @@ def test_refusals_are_quick_and_small(tmp_path):
         with zipfile.ZipFile(tmp_path / name, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr(member, b" " * (UNCHECKED_BYTES + 1))
         expected[tmp_path / name] = "unpacks to over 300 times its size"
+    repeated = pa.DictionaryArray.from_arrays([0] * 5000, ["x" * (1 << 20)])
+    in_one_row = pa.ListArray.from_arrays([0] + [5000] * 5000, repeated)
+    prefix_coded = {"use_dictionary": False, "column_encoding": {"mesh": "DELTA_BYTE_ARRAY"}, "compression": "zstd"}
+    columns = [(repeated, {}), (in_one_row, {}), (["x" * (1 << 17)] * 1000, prefix_coded)]
+    for number, (mesh, options) in enumerate(columns):
+        table = pa.table({"pmid": [1] * len(mesh), "year": [2020] * len(mesh), "mesh": mesh})
+        pq.write_table(table, tmp_path / f"{number}.parquet", store_schema=False, **options)
+        expected[tmp_path / f"{number}.parquet"] = "unpacks to over 300 times its size"
 
     run = subprocess.run(
         [sys.executable, "-c", CAPPED, *expected], cwd=Path(__file__).parents[2], capture_output=True, text=True

@@ -1,7 +1,10 @@
 import gzip
 import zipfile
+from unittest.mock import patch
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from meshdb.errors import InputError
 from meshdb.readers import source
@@ -13,6 +16,20 @@ from meshdb.readers.source import Source
 def test_encodings_are_told_by_content(saved, monkeypatch, encoding, text):
     monkeypatch.setattr(source, "BLOCK_BYTES", 64)
     assert "".join(Source(saved(text.encode(encoding))).text()) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@given(st.text("ab\n\ré\u2019µ", min_size=1), st.integers(1, 9))
+def test_recoding_by_lines_equals_decoding_whole(tmp_path, encoding, text, block_bytes):
+    (tmp_path / "text").write_bytes(text.encode(encoding))
+    with patch.object(source, "BLOCK_BYTES", block_bytes):
+        assert "".join(Source(tmp_path / "text", encoding=encoding).text()) == text
+
+
+@pytest.mark.parametrize("content", [b"plain\nbad \xff here\nplain", b"plain\ncut \xc3\n\xa9"])
+def test_a_bad_byte_is_refused_with_its_place(saved, content):
+    with pytest.raises(InputError, match="byte 10 is not utf-8"):
+        list(Source(saved(content), encoding="utf-8").text())
 
 
 def test_a_named_encoding_is_used_and_its_mark_dropped(saved):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from meshdb.stages import kept
 from meshdb.warehouse.scripts import views
 from tests.dumps import rows
 from tests.formats import Descriptor, write_mesh_xml
@@ -32,13 +33,15 @@ def read_with_stock_duckdb(db, **environment):
 
 
 @pytest.mark.skipif(not OLD_DUCKDB.is_dir(), reason="DuckDB 1.2 is not installed beside the current one")
-def test_every_view_gives_the_same_rows_in_duckdb_1_2(studied, tmp_path):
+def test_every_view_gives_the_same_rows_in_duckdb_1_2(studied, tmp_path, monkeypatch):
     bone = Descriptor("D000001", "Bone", ["A01"])
     skull = Descriptor("D000002", "Skull", ["A01.100"], previous_indexing=["Bone (1966-2016)"])
     studied.load(
         write_mesh_xml(tmp_path / "desc2016.xml", [bone]), write_mesh_xml(tmp_path / "desc2017.xml", [bone, skull])
     )
+    monkeypatch.setattr(kept, "LEAST_ARTICLES", 0)
     studied.drift()
+    studied.sql("DELETE FROM kept_year_coverage; DELETE FROM kept_f1_counts", write=True)  # some kept, some counted
     old_version, old = read_with_stock_duckdb(studied, PYTHONPATH=str(OLD_DUCKDB))
     _, new = read_with_stock_duckdb(studied)
     assert old_version.startswith("1.2.")

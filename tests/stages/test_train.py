@@ -5,6 +5,7 @@ from meshdb.models import classifiers
 from meshdb.stages import shards
 from tests.dumps import TOPICS, article, load_dump, rows, worded_articles
 from tests.formats import Descriptor, write_name_ui
+from tests.models.synthetic import save_encoder
 from tests.oracle import Study
 
 RECORDS = list(worded_articles(range(2013, 2017), 80))
@@ -79,6 +80,18 @@ def test_other_options_make_another_model_and_the_same_ones_nothing(studied):
     studied.drop("linear-2")
     assert len(list(studied.warehouse.models_folder.iterdir())) == 1
     assert rows(studied, "SELECT DISTINCT model FROM predictions") == [("linear",)]
+
+
+def test_new_weights_in_an_encoders_folder_train_a_new_model(studied, tmp_path):
+    def trained():
+        studied.train(encoder=tmp_path / "encoder", epochs=1, sample=10)
+        return rows(studied, "SELECT digest FROM stored_models WHERE model = 'encoder'")
+
+    save_encoder(tmp_path / "encoder")
+    first = trained()
+    assert trained() == first
+    save_encoder(tmp_path / "encoder", noise=0.1)
+    assert trained() != first
 
 
 def test_an_interrupted_predict_shows_nothing_and_resumes(studied, monkeypatch, caplog):

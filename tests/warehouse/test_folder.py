@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import duckdb
 import pytest
@@ -11,6 +12,7 @@ import pytest
 import meshdb
 from meshdb.errors import InputError, QueryError, WarehouseError
 from meshdb.stages import predict as predict_stage
+from meshdb.threads import Background
 from meshdb.warehouse import Warehouse, folder
 from tests.dumps import article, load_dump, rows, write_dump
 
@@ -26,6 +28,23 @@ def test_a_writer_waits_for_a_reader_and_names_it(db, caplog, monkeypatch):
         monkeypatch.setattr(folder.time, "sleep", lambda seconds: reader.stdin.close())
         assert db.config(keep_top=7)["keep_top"] == 7
     assert f"(PID {reader.pid})" in caplog.text
+
+
+def test_ctrl_c_ends_a_wait_on_another_thread(db):
+    def interrupted_while_waiting():
+        with Background() as writer:
+            writer.start(replace(db.warehouse, abandoned=writer.abandoned).write().__enter__)
+            raise KeyboardInterrupt
+
+    command = [sys.executable, "-c", HOLD, db.warehouse.database]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as reader:
+        reader.stdout.readline()
+        impatience = threading.Timer(20, reader.kill)
+        impatience.start()
+        with pytest.raises(KeyboardInterrupt):
+            interrupted_while_waiting()
+        impatience.cancel()
+        assert reader.poll() is None
 
 
 def test_others_read_and_write_while_a_stage_computes(studied, monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 
 import meshdb
 from meshdb.errors import QueryError, WarehouseError
-from meshdb.warehouse import folder, scripts, upgrade
+from meshdb.warehouse import Warehouse, folder, scripts, upgrade
 from tests.dumps import rows
 
 
@@ -14,14 +14,34 @@ def test_there_is_a_script_for_each_format():
     assert [version for version, _ in scripts.migrations()] == list(range(1, upgrade.FORMAT_VERSION + 1))
 
 
+def unpacked(folder, version):
+    """Each archive was written by the release that introduced its format, and is never written again."""
+    shutil.unpack_archive(Path(__file__).with_name(f"synthetic-format-{version}.tar.xz"), folder, filter="data")
+    return meshdb.open(folder)
+
+
+def assert_answers_as_when_written(db):
+    with db.warehouse.read() as session:
+        for query, expected in json.loads((db.warehouse.folder / "answers.json").read_text()).items():
+            assert expected
+            assert [list(row) for row in session.rows(query)] == expected, query
+
+
+def test_a_read_only_warehouse_of_an_older_format_opens_unchanged(tmp_path, monkeypatch):
+    db = unpacked(tmp_path, 1)
+    monkeypatch.setattr(Warehouse, "is_writable", False)
+    before = db.warehouse.database.read_bytes()
+    assert_answers_as_when_written(db)
+    assert db.describe("study_descriptors")["column"].to_list() == ["descriptor", "ui"]
+    with pytest.raises(QueryError, match="--write"):
+        db.sql("DELETE FROM kept_f1_counts")
+    assert db.warehouse.database.read_bytes() == before
+
+
 @pytest.mark.parametrize("version", range(1, upgrade.FORMAT_VERSION + 1))
 def test_a_warehouse_of_each_format_opens_whole(tmp_path, version):
-    """Each archive was written by the release that introduced its format, and is never written again."""
-    shutil.unpack_archive(Path(__file__).with_name(f"synthetic-format-{version}.tar.xz"), tmp_path, filter="data")
-    db = meshdb.open(tmp_path)
-    for query, expected in json.loads((tmp_path / "answers.json").read_text()).items():
-        assert expected
-        assert [list(row) for row in rows(db, query)] == expected, query
+    db = unpacked(tmp_path, version)
+    assert_answers_as_when_written(db)
     assert db.verify().is_empty()
     db.config(years="2015-2019")
     assert db.predict("linear")["year"].max() == 2019

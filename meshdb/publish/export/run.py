@@ -15,7 +15,7 @@ from meshdb.publish.export.folder import MANIFEST, WRITER, checksum, refuse_to_o
 from meshdb.publish.export.lineage import columns_read, text_columns
 from meshdb.publish.export.tables import WRITERS, Types, column_types, write_dataset
 from meshdb.publish.templates import render
-from meshdb.stages.causes import cause_of_empty, cause_of_empty_query
+from meshdb.stages.prerequisites import cause_of_empty, cause_of_empty_query
 from meshdb.warehouse import Session
 
 log = logging.getLogger(__name__)

@@ -15,7 +15,7 @@ from meshdb.publish.figures import CAUSES
 from meshdb.publish.report.histories import descriptor_ids, packed_histories
 from meshdb.publish.report.sections import chart_specs, findings, read_alerts, tables
 from meshdb.publish.templates import ASSETS, render
-from meshdb.stages.causes import cause_of_empty
+from meshdb.stages.prerequisites import cause_of_empty
 from meshdb.stages.settings import SETTINGS
 from meshdb.stages.status import read_status
 from meshdb.warehouse import Warehouse

@@ -8,7 +8,7 @@ import polars as pl
 
 from meshdb.publish.charts import CHARTS
 from meshdb.publish.figures import figure
-from meshdb.stages.causes import cause_of_empty, cause_of_empty_query
+from meshdb.stages.prerequisites import cause_of_empty, cause_of_empty_query
 from meshdb.warehouse import Session
 
 _MOST_ROWS = 1000

@@ -10,9 +10,9 @@ import polars as pl
 from meshdb.drift.f1 import Confusion
 from meshdb.drift.history import IS_ALERT, Span, f1_drift, heading_drift
 from meshdb.errors import InputError
-from meshdb.stages.causes import require
 from meshdb.stages.drift.evidence import with_causes
 from meshdb.stages.drift.subsets import OF_METHOD, Subsets
+from meshdb.stages.prerequisites import require
 from meshdb.warehouse import Session, Warehouse
 from meshdb.warehouse.scripts import stage_sql
 

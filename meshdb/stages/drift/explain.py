@@ -8,8 +8,8 @@ from typing import Any
 import polars as pl
 
 from meshdb.errors import InputError, WarehouseError
-from meshdb.stages.causes import require
 from meshdb.stages.lookup import find_descriptor
+from meshdb.stages.prerequisites import require
 from meshdb.warehouse import Session, Warehouse
 from meshdb.warehouse.scripts import stage_sql
 

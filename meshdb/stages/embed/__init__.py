@@ -1,0 +1,1 @@
+"""Sentence vectors in the warehouse: adding them, and searching them."""

@@ -6,10 +6,10 @@ import polars as pl
 import pyarrow as pa
 
 from meshdb.errors import InputError, WarehouseError
-from meshdb.stages.causes import require
 from meshdb.stages.embed.encoders import encoder_name, latest_encoder
 from meshdb.stages.embed.index import SentenceIndex
 from meshdb.stages.lookup import find_descriptor
+from meshdb.stages.prerequisites import require
 from meshdb.warehouse import Warehouse
 from meshdb.warehouse.scripts import stage_sql
 from meshdb.years import Years

@@ -7,8 +7,6 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from loky import cpu_count
-
 from meshdb.errors import InputError, MeshdbError
 from meshdb.progress import progress_bar
 from meshdb.readers.format import ReadOptions
@@ -18,6 +16,7 @@ from meshdb.stages.load.ledger import FileSummary
 from meshdb.stages.load.plan import Job, LoadOptions, plan_jobs
 from meshdb.stages.load.reading import read_articles
 from meshdb.stages.load.texts import TextWriter, delete_unused_texts
+from meshdb.threads import Background, usable_threads
 from meshdb.warehouse import Warehouse
 
 log = logging.getLogger(__name__)
@@ -27,8 +26,10 @@ _MEMORY_LIMIT = "1GB"  # DuckDB's share; it spills to disk beyond it
 def load(warehouse: Warehouse, paths: Sequence[str | Path], options: LoadOptions) -> list[FileSummary]:
     """Load each file whole or not at all. The first bad one stops the load; those before it stay loaded."""
     jobs = plan_jobs(paths, options)
-    digests = ledger.digests_of(jobs)
     warehouse = replace(warehouse, memory_limit=warehouse.memory_limit or _MEMORY_LIMIT)
+    with Background() as creator:
+        creator.start(warehouse.create)
+        digests = ledger.digests_of(jobs)
     summaries: list[FileSummary] = []
     with warehouse.workspace("load") as workspace:
         with warehouse.read() as session:
@@ -88,9 +89,8 @@ def _sweeping(warehouse: Warehouse, workspace: Path) -> Iterator[None]:
     def sweep() -> None:
         for staged in workspace.glob("*.parquet"):
             staged.unlink()
-        if warehouse.database.exists():
-            with warehouse.write() as session:
-                delete_unused_texts(session)
+        with warehouse.write() as session:
+            delete_unused_texts(session)
         marker.unlink()
 
     try:
@@ -127,12 +127,12 @@ def _load_articles(
     if not due:
         return
     jobs, digests = [job for job, _ in due], (digest for _, digest in due)
-    warehouse.create()
     with warehouse.read() as session:
         has_tables = any(job.format.name == "table" for job in jobs)
         options = ReadOptions(jobs[0].options.columns, vocabulary.known_names(session) if has_tables else frozenset())
-    workers = warehouse.threads or cpu_count()
-    with TextWriter(warehouse) as texts, closing(read_articles(jobs, options, workers, progress.on_read)) as files:
+    workers = warehouse.threads or usable_threads()
+    with Background() as writer, closing(read_articles(jobs, options, workers, progress.on_read)) as files:
+        texts = TextWriter(warehouse, writer)
         for snapshot, group in groupby(files, key=lambda file: str(file[0].snapshot)):
             loader = SnapshotLoader(warehouse, snapshot, workspace, texts)
             try:

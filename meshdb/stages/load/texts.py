@@ -4,11 +4,12 @@ A text is invisible until a record points to it, so texts go in by short transac
 still appears at once, with its records.
 """
 
-from concurrent.futures import Future, ThreadPoolExecutor
-from types import TracebackType
+from dataclasses import replace
+from functools import partial
 
 import pyarrow as pa
 
+from meshdb.threads import Background
 from meshdb.warehouse import Session, Warehouse
 from meshdb.warehouse.folder import ROW_GROUP_ROWS
 from meshdb.warehouse.scripts import stage_sql
@@ -20,17 +21,10 @@ _CHUNK_BYTES = 192 << 20
 class TextWriter:
     """Writes one chunk in the background while the next is gathered."""
 
-    def __init__(self, warehouse: Warehouse) -> None:
-        self._warehouse = warehouse
-        self._thread = ThreadPoolExecutor(1)
-        self._writing: Future[None] | None = None
+    def __init__(self, warehouse: Warehouse, writer: Background) -> None:
+        self._warehouse = replace(warehouse, abandoned=writer.abandoned)
+        self._writer = writer
         self._batches: list[pa.RecordBatch] = []
-
-    def __enter__(self) -> "TextWriter":
-        return self
-
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
-        self._thread.shutdown()
 
     def add(self, batch: pa.RecordBatch) -> None:
         self._batches.append(batch.select(["pmid", "text_id", "title", "abstract"]))
@@ -38,12 +32,10 @@ class TextWriter:
         if len(gathered) >= _CHUNK_ROWS or gathered.nbytes >= _CHUNK_BYTES:
             # Whole row groups only: DuckDB would compress a partly filled one again with the next chunk.
             self._batches = gathered.slice(_CHUNK_ROWS).to_batches() if len(gathered) > _CHUNK_ROWS else []
-            self.wait()
-            self._writing = self._thread.submit(self._write, gathered.slice(0, _CHUNK_ROWS))
+            self._writer.start(partial(self._write, gathered.slice(0, _CHUNK_ROWS)))
 
     def wait(self) -> None:
-        if self._writing:
-            self._writing.result()
+        self._writer.wait()
 
     def finish(self, session: Session) -> None:
         """Add what is left to the transaction that commits the records. Call `wait` before opening it."""
@@ -57,7 +49,7 @@ class TextWriter:
 
 
 def _store(session: Session, texts: pa.Table) -> None:
-    session.register("incoming_keys", texts.select(["pmid", "text_id"]).append_column("row", pa.arange(0, len(texts))))
+    session.register_keys("incoming_keys", texts)
     unstored = session.arrow(stage_sql("unstored_texts"))["row"]
     if len(unstored):
         # In one piece, or DuckDB's threads each fill half a row group and all is compressed a second time.

@@ -1,0 +1,1 @@
+"""The weak-label stages: label, evaluate and backtest."""

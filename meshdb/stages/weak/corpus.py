@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from meshdb.errors import WarehouseError
-from meshdb.stages.embed.index import SentenceIndex, numbered
+from meshdb.stages.embed.index import SentenceIndex
 from meshdb.vectors.spans import Spans, split_article
 from meshdb.vectors.store import VectorStore
 from meshdb.weak.inputs import Article, Rows
@@ -51,7 +51,7 @@ class StoredCorpus:
         self._index = index
         path = folder / "texts.arrow"
         with index.warehouse.read() as session:
-            session.register("keys", numbered(keys))
+            session.register_keys("keys", keys)
             query = "SELECT row, title, abstract FROM keys LEFT JOIN texts USING (pmid, text_id)"
             reader = session.batches(query, 10_000)
             with pa.ipc.new_file(str(path), reader.schema) as writer:

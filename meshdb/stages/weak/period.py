@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from meshdb.errors import InputError, WarehouseError
-from meshdb.stages.causes import require
+from meshdb.stages.prerequisites import require
 from meshdb.warehouse import Session
 
 

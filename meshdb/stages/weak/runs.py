@@ -3,11 +3,11 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from itertools import count
 from pathlib import Path
 
 import polars as pl
 
+from meshdb.stages.registry import free_name
 from meshdb.stages.weak.period import Period
 from meshdb.warehouse import Session
 from meshdb.weak.labelling import Labels
@@ -37,8 +37,7 @@ class Run:
             return str(stored)
         years = (self.period.old_year, self.period.new_year) if self.stage == LABEL else ("backtest",)
         base = "-".join(map(str, (self.method, Path(self.encoder).name, *years, *self.requested[:1])))
-        taken = session.column("SELECT subject FROM weak_runs UNION SELECT model FROM stored_models")
-        return next(name for name in (base if n == 1 else f"{base}-{n}" for n in count(1)) if name not in taken)
+        return free_name(base, session.column("SELECT subject FROM weak_runs UNION SELECT model FROM stored_models"))
 
     def is_current(self, session: Session) -> bool:
         options = session.value(

@@ -2,5 +2,4 @@
 CREATE VIEW study_headings AS
 SELECT year, pmid, text_id, descriptor_id
 FROM (SELECT year, pmid, text_id, unnest(labels) AS label_id FROM study_records)
-JOIN (SELECT label_id, descriptor_id FROM label_descriptors SEMI JOIN study_descriptor_ids USING (descriptor_id))
-    USING (label_id);
+JOIN study_label_ids USING (label_id);

@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,7 +7,8 @@ import torch
 import transformers
 
 from meshdb.errors import InputError, ModelError, WarehouseError
-from meshdb.stages.embed import index as index_module
+from meshdb.stages import shards
+from meshdb.stages.embed import staged
 from meshdb.stages.embed.index import SentenceIndex
 from tests.dumps import article, load_dump, rows
 from tests.weak import planted
@@ -58,25 +60,66 @@ def test_an_encoder_is_its_weights_and_not_its_name(db, encoder, tmp_path):
     assert not list((db.warehouse.folder / "indexes").iterdir())
 
 
-def test_a_failed_commit_loses_no_work_and_leaves_no_file(db, encoder, monkeypatch):
-    write_shard = index_module.write_shard
-    written = []
+def fail_at_second(patch, owner, name):
+    real, calls = getattr(owner, name), []
 
-    def full_disk_at_the_second(folder, vectors):
-        written.append(write_shard(folder, vectors[::-1].copy() if written else vectors))
-        if len(written) == 2:
+    def failing(*arguments, **keywords):
+        calls.append(real(*arguments, **keywords))
+        if len(calls) == 2:
             raise OSError("No space left on device")
-        return written[-1]
+        return calls[-1]
 
+    patch.setattr(owner, name, failing)
+
+
+@pytest.fixture
+def small_files(monkeypatch):
+    monkeypatch.setattr(staged, "TEXTS_PER_FILE", 30)
+    monkeypatch.setattr(shards, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(shards, "_MOST_BATCH_ROWS", 32)
+
+
+@pytest.mark.usefixtures("small_files")
+@pytest.mark.parametrize("step", [(staged, "write_shard"), (staged.StagedVectors, "_pack"), (Path, "replace")])
+def test_an_interrupted_job_shows_nothing_loses_nothing_and_leaves_no_file(db, encoder, monkeypatch, step):
     with monkeypatch.context() as patch:
-        patch.setattr(index_module, "TEXTS_PER_FILE", 30)
-        patch.setattr(index_module, "write_shard", full_disk_at_the_second)
+        fail_at_second(patch, *step)
         with pytest.raises(OSError, match="No space"):
             db.embed(encoder)
-    assert db.embed(encoder).select("added", "texts").row(0) == (0, 14 * planted.PER_TOPIC + 1)
+    assert rows(db, "FROM sentence_vectors") == []
+    assert db.verify().is_empty()
+    added, texts = db.embed(encoder).select("added", "texts").row(0)
+    assert added <= texts - 32
+    assert texts == 14 * planted.PER_TOPIC + 1
     on_disk = {path.name for path in db.warehouse.folder.glob("indexes/*/*")}
     assert on_disk == {file for (file,) in rows(db, "SELECT file FROM vector_shards")}
     assert_vectors_match_sentences(db, encoder)
+
+
+@pytest.mark.usefixtures("small_files")
+def test_a_job_that_deleted_none_of_its_checkpoints_adds_nothing_twice(db, encoder, monkeypatch):
+    def kept_shard(path, missing_ok=False):
+        path.rename(path.with_suffix(".kept")) if path.name.startswith("shard") else unlink(path, missing_ok)
+
+    unlink = Path.unlink
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "unlink", kept_shard)
+        patch.setattr(shutil, "rmtree", lambda *arguments, **keywords: None)
+        db.embed(encoder, years=2016)
+    assert [path.rename(path.with_suffix(".parquet")) for path in db.warehouse.folder.glob("work/*/*.kept")]
+    assert db.embed(encoder)["texts"].item() == 14 * planted.PER_TOPIC + 1
+    assert_vectors_match_sentences(db, encoder)
+
+
+@pytest.mark.usefixtures("small_files")
+def test_only_mending_deletes_an_unfinished_jobs_vectors(db, encoder, monkeypatch):
+    fail_at_second(monkeypatch, staged, "write_shard")
+    with pytest.raises(OSError, match="No space"):
+        db.embed(encoder)
+    db.drop("bioasq-2021")
+    assert list(db.warehouse.folder.glob("indexes/*/*"))
+    db.verify(mend=True)
+    assert not list(db.warehouse.folder.glob("indexes/*/*"))
 
 
 def test_search_is_exact_and_filters(db, encoder, cli):

@@ -1,4 +1,4 @@
-"""Why a result is empty, where the state of the warehouse explains it."""
+"""What each view needs, and so why a result is empty."""
 
 import re
 from collections.abc import Iterable
@@ -51,13 +51,13 @@ PREREQUISITES = [
         "too few descriptors: the study has one, which can have no neighbours; raise keep_top with `meshdb config`",
     ),
     Prerequisite(
-        ("scored_articles", "models", "f1_outliers"),
+        ("unseen_texts", "models", "f1_outliers"),
         "EXISTS (FROM stored_models)",
         "there is no model yet; run `meshdb train` and `meshdb predict`, or `meshdb predict --from FILE`",
     ),
     Prerequisite(
-        ("scored_articles",),
-        "EXISTS (FROM scored_articles)",
+        ("unseen_texts",),
+        "EXISTS (FROM f1_counts)",
         "no model has scored an article of the study years; run `meshdb predict`",
     ),
     Prerequisite(
@@ -67,7 +67,7 @@ PREREQUISITES = [
     ),
     Prerequisite(
         ("f1_deltas", "f1_outliers"),
-        "EXISTS (FROM scored_articles JOIN stored_models USING (model_id) WHERE year > coalesce(trained_through, 0))",
+        "EXISTS (FROM f1_counts JOIN stored_models USING (model) WHERE year > coalesce(trained_through, 0))",
         "no year after the training year is scored; run `meshdb predict`",
     ),
     Prerequisite(

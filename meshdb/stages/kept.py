@@ -1,0 +1,34 @@
+"""Keeping the counts of a large study, so that its views answer at once. They count for themselves what is not kept."""
+
+from meshdb.progress import progress_bar
+from meshdb.warehouse import Warehouse
+from meshdb.warehouse.scripts import views_digest
+from meshdb.warehouse.upgrade import stored_format
+
+LEAST_ARTICLES = 100_000  # fewer are counted in less time than it takes to store the counts
+# The table kept_NAME holds rows of the view unkept_NAME, for as long as the second view has their `inputs`.
+_COUNTS = {"neighbor_sets": "counted_parts", "year_coverage": "counted_parts", "f1_counts": "counted_models"}
+
+
+def keep_counts(warehouse: Warehouse) -> None:
+    """Call it after whatever may change the study. It counts as a reader, and only then writes."""
+    if not warehouse.is_writable:
+        return
+    with warehouse.read() as session:
+        has_views = stored_format(session)[1] == views_digest()  # a user's table of the same name keeps them out
+        if not has_views or session.value("SELECT count(*) FROM records") < LEAST_ARTICLES:
+            return
+        counted = {}
+        with progress_bar("counting", len(_COUNTS), " views") as bar:
+            for name in _COUNTS:
+                counted[name] = session.arrow(f"FROM unkept_{name}")
+                bar.update()
+    if any(map(len, counted.values())):
+        with warehouse.write() as session:
+            for name, present in _COUNTS.items():
+                session.register("counted", counted[name])
+                session.execute(
+                    f"DELETE FROM kept_{name} WHERE inputs NOT IN (SELECT inputs FROM {present}) "
+                    "OR inputs IN (SELECT inputs FROM counted); "  # another process may have kept the same meanwhile
+                    f"INSERT INTO kept_{name} FROM counted ORDER BY ALL"
+                )
