@@ -7,7 +7,7 @@ from meshdb.errors import InputError, WarehouseError
 from meshdb.models.classifiers import load_predictor
 from meshdb.stages import registry
 from meshdb.stages.prerequisites import require
-from meshdb.stages.shards import finished_shards, map_to_shards
+from meshdb.stages.shards import finished_shards, map_articles, save_shard
 from meshdb.warehouse import Warehouse
 from meshdb.warehouse.scripts import stage_sql
 
@@ -45,16 +45,14 @@ def _top_up(warehouse: Warehouse, model: registry.Model, sample: int | None, ray
             due = session.copy_to_parquet(stage_sql("unscored_texts"), unscored, values)
         log.info("%s: %s", model.model, f"scoring {due:,} articles" if due else "nothing new to score")
         if due:
+            make_function = partial(load_predictor, folder, model.score_floor)
             if model.classifier == registry.WEAK:
                 from meshdb.stages.weak.predict import weak_batch_function
 
                 # Its work is the embedding, so that is what goes to Ray.
-                make_weak = partial(weak_batch_function, warehouse, folder, unscored, model.score_floor, ray)
-                map_to_shards(make_weak, unscored, workspace, "predicting")
-            else:
-                map_to_shards(
-                    partial(load_predictor, folder, model.score_floor), unscored, workspace, "predicting", ray
-                )
+                make_function = partial(weak_batch_function, warehouse, folder, unscored, model.score_floor, ray)
+                ray = None
+            map_articles(make_function, unscored, partial(save_shard, workspace), "predicting", ray)
         with warehouse.write() as session:
             if registry.find_model(session, model.model)[1] != model:
                 raise WarehouseError(f"model {model.model} was replaced meanwhile; run `meshdb predict` again")

@@ -60,13 +60,16 @@ def _map(path: Path) -> faiss.Index:
 
 class VectorStore:
     def __init__(self, folder: Path, shards: Sequence[Shard], segment_size: int = SEGMENT_SIZE) -> None:
-        self._folder = folder
+        self.folder = folder
         self._shards = shards
         self._segment_size = segment_size
         self._starts = np.cumsum([0, *(shard.vectors for shard in shards)])
 
     def __len__(self) -> int:
         return int(self._starts[-1])
+
+    def followed_by(self, shards: Sequence[Shard]) -> "VectorStore":
+        return VectorStore(self.folder, [*self._shards, *shards], self._segment_size)
 
     def read(self, numbers: Numbers) -> Vectors:
         """The vectors with these numbers, of which there is at least one, exactly as they were written."""
@@ -135,10 +138,10 @@ class VectorStore:
 
     def _codes(self, segment: range) -> Path:
         members = " ".join(self._shards[shard].file for shard in segment)
-        return self._folder / f"codes-{xxhash.xxh3_128_hexdigest(members.encode())}.faiss"
+        return self.folder / f"codes-{xxhash.xxh3_128_hexdigest(members.encode())}.faiss"
 
     def _path(self, shard: int) -> Path:
-        return self._folder / self._shards[shard].file
+        return self.folder / self._shards[shard].file
 
     def _open(self, shard: int) -> faiss.Index:
         return _map(self._path(shard))

@@ -3,7 +3,7 @@ CREATE OR REPLACE TEMP TABLE appended AS
 SELECT
     part, file, sum(len(starts)) AS vectors,
     (SELECT coalesce(sum(vectors), 0) FROM vector_shards WHERE identity = $identity)
-        + sum(sum(len(starts))) OVER (ORDER BY min(pmid), file, part) - sum(len(starts)) AS first_vector
+        + sum(sum(len(starts))) OVER (ORDER BY part) - sum(len(starts)) AS first_vector
 FROM staged
 GROUP BY part, file;
 

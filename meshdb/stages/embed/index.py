@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from meshdb.models.embedder import Embedder, load_embedder
 from meshdb.stages.embed.staged import StagedVectors
-from meshdb.stages.shards import map_to_shards
+from meshdb.stages.shards import map_articles
 from meshdb.vectors.batches import load_embed_function
 from meshdb.vectors.store import Shard, VectorStore
 from meshdb.warehouse import Session, Warehouse
@@ -42,10 +42,6 @@ class SentenceIndex:
     def identity(self) -> str:
         return self.embedder.identity
 
-    @property
-    def folder(self) -> Path:
-        return self.warehouse.folder / "indexes" / self.identity
-
     def store(self) -> VectorStore:
         identity = self.identity
         with self.warehouse.read() as session:
@@ -61,7 +57,7 @@ class SentenceIndex:
         with self.warehouse.workspace(f"embed-{self.identity}") as workspace:
             with self.warehouse.write() as session:
                 session.run("add_index", **index)
-            staged, source = StagedVectors(workspace, self.folder), workspace / "unembedded.parquet"
+            staged, source = StagedVectors(workspace, self.store()), workspace / "unembedded.parquet"
             with self.warehouse.read() as session:
                 staged.resume(session, self.identity)
                 define_wanted(session)
@@ -69,15 +65,14 @@ class SentenceIndex:
             if due:
                 log.info("embedding %s articles with %s", f"{due:,}", self.encoder)
                 make_function = partial(load_embed_function, self.encoder, self.identity)
-                map_to_shards(make_function, source, workspace, "embedding", self.ray, staged.pack)
-            staged.pack(everything=True)
+                map_articles(make_function, source, staged.save, "embedding", self.ray)
+            staged.finish()
             with self.warehouse.write() as session:
                 staged.register(session)
                 session.run("add_vectors", **index)
             store = self.store()
-            store.compress()
-            for leftover in {path.name for path in self.folder.glob("*")} - store.files():
-                (self.folder / leftover).unlink()
+            for leftover in {path.name for path in store.folder.glob("*")} - store.files():
+                (store.folder / leftover).unlink()
         return due
 
     def locate(self, keys: pa.Table) -> pa.Table:

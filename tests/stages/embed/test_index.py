@@ -1,4 +1,5 @@
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import transformers
 
 from meshdb.errors import InputError, ModelError, WarehouseError
 from meshdb.stages import shards
-from meshdb.stages.embed import staged
+from meshdb.stages.embed import index, staged
 from meshdb.stages.embed.index import SentenceIndex
 from tests.dumps import article, load_dump, rows
 from tests.weak import planted
@@ -74,7 +75,7 @@ def fail_at_second(patch, owner, name):
 
 @pytest.fixture
 def small_files(monkeypatch):
-    monkeypatch.setattr(staged, "TEXTS_PER_FILE", 30)
+    monkeypatch.setattr(staged, "TEXTS_PER_FILE", 33)
     monkeypatch.setattr(shards, "_CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(shards, "_MOST_BATCH_ROWS", 32)
 
@@ -94,6 +95,17 @@ def test_an_interrupted_job_shows_nothing_loses_nothing_and_leaves_no_file(db, e
     on_disk = {path.name for path in db.warehouse.folder.glob("indexes/*/*")}
     assert on_disk == {file for (file,) in rows(db, "SELECT file FROM vector_shards")}
     assert_vectors_match_sentences(db, encoder)
+
+
+@pytest.mark.usefixtures("small_files")
+def test_vectors_that_fill_a_file_go_straight_into_it_and_are_compressed(db, encoder, monkeypatch):
+    monkeypatch.setattr(staged, "TEXTS_PER_FILE", 32)
+    monkeypatch.setattr(index, "VectorStore", partial(index.VectorStore, segment_size=200))
+    db.embed(encoder, years=2016)
+    db.embed(encoder)
+    assert len(list(db.warehouse.folder.glob("indexes/*/codes-*"))) >= 2
+    assert_vectors_match_sentences(db, encoder)
+    assert set(db.search(ZIKA, top=12, years="2017-2020")["pmid"]) == planted.pmids("Zika", later=True)
 
 
 @pytest.mark.usefixtures("small_files")
