@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from meshdb.api.base import Verbs
+from meshdb.stages.kept import keep_counts
 
 if TYPE_CHECKING:
     import altair as alt
@@ -33,6 +34,7 @@ class PublishVerbs(Verbs):
         from meshdb.stages.udfs import register_udfs
 
         options = ExportOptions(names, query, format, text, allow_stale)
+        keep_counts(self.warehouse)
         with self.warehouse.read() as session, register_udfs(session, self.warehouse, query or ""):
             manifest = export(session, Path(folder).expanduser().resolve(), options)
         written = [(name, entry["rows"], len(entry["files"])) for name, entry in manifest["datasets"].items()]
@@ -42,6 +44,7 @@ class PublishVerbs(Verbs):
         """Write the findings as one HTML file that works offline, and return its path."""
         from meshdb.publish.report.page import write_report
 
+        keep_counts(self.warehouse)
         return write_report(self.warehouse, Path(output).expanduser())
 
     def chart(

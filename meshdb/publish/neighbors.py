@@ -1,26 +1,32 @@
 """Any descriptor's closest neighbours, year by year. For all at once, a sparse product is far quicker than a join."""
 
-from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
 from meshdb.drift.counts import incidence
+from meshdb.threads import usable_threads
 from meshdb.warehouse import Session
 
 MOST_NEIGHBORS = 5
 _MOST_YEARS = 10
+_YEARS_AT_ONCE = 2  # a year's product uses one core, and much memory
 _SCHEMA = pl.Schema({"descriptor": pl.String(), "year": pl.Int32(), "neighbor": pl.String(), "share": pl.Float64()})
 
 
 def top_neighbors(session: Session, descriptor: str | None) -> pl.DataFrame:
     """Of one descriptor or of all, in the last study years, closest first. `share` is of the descriptor's articles."""
     years = session.column("SELECT year FROM study_years")[-_MOST_YEARS:]
-    frames = (pl.DataFrame(list(_of_year(session, year, descriptor)), _SCHEMA, orient="row") for year in years)
-    return pl.concat([pl.DataFrame(schema=_SCHEMA), *frames])
+    read = [_read_year(session, year) for year in years]
+    with ThreadPoolExecutor(min(_YEARS_AT_ONCE, usable_threads())) as pool:
+        frames = pool.map(lambda year, inputs: _closest(year, *inputs, descriptor), years, read)
+        return pl.concat([pl.DataFrame(schema=_SCHEMA), *frames])
 
 
-def _of_year(session: Session, year: int, descriptor: str | None) -> Iterator[tuple[str, int, str, float]]:
+def _read_year(session: Session, year: int) -> tuple[pl.DataFrame, csr_array]:
+    """The year's descriptors in the order of their names, and its articles by those."""
     # The most used descriptors are everybody's neighbours, and tell nothing.
     used = session.frame(
         "SELECT descriptor, articles, rank > drop_top AS is_telling, list(label_id) AS label_ids "
@@ -34,15 +40,22 @@ def _of_year(session: Session, year: int, descriptor: str | None) -> Iterator[tu
     carried = session.arrow(
         "SELECT labels FROM year_records SEMI JOIN (FROM year_parts WHERE year = ?) USING (part)", [year]
     )
-    articles = incidence(carried["labels"], column_of_label, len(used))
+    return used, incidence(carried["labels"], column_of_label, len(used))
 
-    names, uses, is_telling = used["descriptor"].to_list(), used["articles"].to_list(), used["is_telling"].to_numpy()
-    asked = [column for column, name in enumerate(names) if descriptor in (None, name)]
-    shared = articles.T.tocsr()[asked] @ articles
-    for row, own in enumerate(asked):
-        span = slice(shared.indptr[row], shared.indptr[row + 1])
-        others, counts = shared.indices[span], shared.data[span]
-        kept = (counts > 1) & is_telling[others] & (others != own)
-        order = others[kept] - counts[kept].astype(np.int64) * len(names)  # ties break by name
-        for negated_count, other in (divmod(int(key), len(names)) for key in np.sort(order)[:MOST_NEIGHBORS]):
-            yield names[own], year, names[other], -negated_count / uses[own]
+
+def _closest(year: int, used: pl.DataFrame, articles: csr_array, descriptor: str | None) -> pl.DataFrame:
+    asked = np.flatnonzero(used["descriptor"] == descriptor) if descriptor else np.arange(len(used))
+    telling = np.flatnonzero(used["is_telling"])
+    shared = (articles.T.tocsr()[asked] @ articles[:, telling]).tocoo()
+    repeated = shared.data > 1
+    pairs = pl.DataFrame(
+        {"own": asked[shared.row[repeated]], "other": telling[shared.col[repeated]], "count": shared.data[repeated]}
+    )
+    closest = (
+        pairs.filter(pl.col("own") != pl.col("other"))
+        .sort("own", "count", "other", descending=[False, True, False])  # ties break by name
+        .filter(pl.int_range(pl.len()).over("own") < MOST_NEIGHBORS)
+    )
+    own, other = used[closest["own"]], used[closest["other"]]
+    columns = [own["descriptor"], [year] * len(own), other["descriptor"], closest["count"] / own["articles"]]
+    return pl.DataFrame(dict(zip(_SCHEMA, columns, strict=True)), _SCHEMA)

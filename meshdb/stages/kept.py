@@ -11,7 +11,7 @@ _COUNTS = {"neighbor_sets": "counted_parts", "year_coverage": "counted_parts", "
 
 
 def keep_counts(warehouse: Warehouse) -> None:
-    """Call it after whatever may change the study. It counts as a reader, and only then writes."""
+    """Call it after what may change the study, and before reading it much. It counts as a reader, and only then writes."""
     if not warehouse.is_writable:
         return
     with warehouse.read() as session:

@@ -18,7 +18,7 @@ import duckdb
 from meshdb.errors import InputError, WarehouseError
 from meshdb.files import replacing
 from meshdb.warehouse.scripts import views_digest
-from meshdb.warehouse.session import Session, literal, translated_errors
+from meshdb.warehouse.session import Session, interruptible, literal, translated_errors
 from meshdb.warehouse.upgrade import FORMAT_VERSION, NOT_OURS, stored_format, upgrade, upgrade_in_memory
 
 log = logging.getLogger(__name__)
@@ -166,7 +166,7 @@ class Warehouse:
             connection = duckdb.connect(config=config | ({"threads": self.threads} if self.threads else {}))
         except duckdb.Error as error:
             raise InputError(f"cannot use that --memory-limit or --threads: {error}") from error
-        with translated_errors(), connection:
+        with translated_errors(), connection, interruptible(connection):
             session = Session(connection)
             session.execute("SET enable_progress_bar = false")
             if file:

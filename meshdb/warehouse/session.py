@@ -5,9 +5,12 @@ from __future__ import annotations
 import inspect
 import json
 import logging
+import signal
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -47,6 +50,29 @@ def translated_errors() -> Iterator[None]:
         if "read-only mode" in str(error):
             raise QueryError("this statement changes the warehouse; allow it with --write") from error
         raise QueryError(str(error).replace("\n\n", "\n")) from error
+
+
+@contextmanager
+def interruptible(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    """Make Ctrl-C reach all of a query's threads. By itself DuckDB stops one, and waits for the others to finish."""
+    previous = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(previous):
+        yield
+        return
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        try:
+            previous(number, frame)
+        except KeyboardInterrupt:
+            connection.interrupt()
+            raise
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        if signal.getsignal(signal.SIGINT) is interrupt:
+            signal.signal(signal.SIGINT, previous)
 
 
 class Session:

@@ -30,6 +30,18 @@ def test_a_writer_waits_for_a_reader_and_names_it(db, caplog, monkeypatch):
     assert f"(PID {reader.pid})" in caplog.text
 
 
+def test_ctrl_c_stops_every_thread_of_a_query(db):
+    endless = "SELECT count(DISTINCT hash(a.range, b.range) % 9) FROM many AS a, many AS b"
+    script = (
+        "import meshdb, os, signal, sys, threading; signal.signal(2, signal.default_int_handler)\n"
+        "with meshdb.open(sys.argv[1], threads=4).warehouse.read() as session:\n"
+        "    session.execute('CREATE TEMP TABLE many AS FROM range(1000000)')\n"
+        "    threading.Timer(0.3, os.kill, [os.getpid(), 2]).start(); session.rows(sys.argv[2])"
+    )
+    done = subprocess.run([sys.executable, "-c", script, db.warehouse.folder, endless], capture_output=True, timeout=30)
+    assert done.stderr.rstrip().endswith(b"KeyboardInterrupt")
+
+
 def test_ctrl_c_ends_a_wait_on_another_thread(db):
     def interrupted_while_waiting():
         with Background() as writer:

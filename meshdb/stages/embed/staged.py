@@ -80,9 +80,8 @@ class StagedVectors:
 
     def _pack(self, outputs: pa.Table, checkpoints: Sequence[Path]) -> None:
         sizes = pc.list_value_length(outputs["starts"]).to_numpy()
-        shard = write_shard(
-            self._stored.folder, pc.list_flatten(outputs["vectors"]).to_numpy().reshape(sizes.sum(), -1)
-        )
+        vectors = pc.list_flatten(outputs["vectors"]).to_numpy().reshape(sizes.sum(), -1)
+        shard = write_shard(self._stored.folder, vectors)
         part = max(self._packed, default=0) + 1
         spans = outputs.drop_columns("vectors").append_column("first_row", pa.array(sizes.cumsum() - sizes))
         for name, value in {"part": part, "file": shard.file}.items():
