@@ -27,7 +27,7 @@ from tests.dumps import rows
 # Forked from a process that has done the slow imports, so that a random moment falls within the work.
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(
-    ["meshdb.commands", "meshdb.models.bert", "meshdb.models.finetune", "meshdb.models.linear", "sklearn.ensemble",
+    ["meshdb.commands.app", "meshdb.models.bert", "meshdb.models.finetune", "meshdb.models.linear", "sklearn.ensemble",
      "sklearn.mixture", "transformers.models.bert.modeling_bert", "polars", "altair", "meshdb.stages.load.run"]
 )  # fmt: skip
 # Each runs on what the ones before it made.
