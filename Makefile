@@ -20,8 +20,9 @@ bench: install
 	$(BIN)/python -m benchmarks.models_embed
 	$(BIN)/python -m benchmarks.models_predict
 	$(BIN)/python -m benchmarks.models_train
+	$(BIN)/python -m benchmarks.models_train --model google/bert_uncased_L-2_H-128_A-2 --articles 4000 --epochs 2 --test-articles 3000
 	$(BIN)/python -m benchmarks.models_linear
-	$(BIN)/python -m benchmarks.scale samples --slow
+	$(BIN)/python -m benchmarks.scale samples
 	$(BIN)/python -m benchmarks.scale large
 
 install: .venv/.installed

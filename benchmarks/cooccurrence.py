@@ -1,6 +1,10 @@
-"""The paper's co-occurrence study: meshdb's view beside a tight scipy script that reads Parquet."""
+"""The paper's co-occurrence study: meshdb's view beside a tight scipy script that reads Parquet.
+
+`load` keeps the neighbour sets of a study this large, so the view is also timed on a copy that has to count them.
+"""
 
 import argparse
+import shutil
 import tempfile
 import time
 from itertools import pairwise
@@ -14,6 +18,7 @@ from scipy.sparse import csr_array
 import meshdb
 from benchmarks.processes import DATA, large_dump
 
+DRIFT = "SELECT year_to, descriptor, new_neighbors FROM cooccurrence_drift"
 # The script is handed the year subsets ready-made, once with names and once with integer codes in name order.
 SUBSETS = """
 COPY (
@@ -69,8 +74,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory(dir=DATA) as scratch:
         for item in ("descriptor", "code"):
             db.sql(SUBSETS.format(item=item, path=Path(scratch, f"{item}.parquet")))
+        counting = meshdb.open(shutil.copytree(db.warehouse.folder, Path(scratch, "counting")))
+        counting.sql("DELETE FROM kept_neighbor_sets", write=True)
         contenders = {
-            "meshdb": lambda: db.sql("SELECT year_to, descriptor, new_neighbors FROM cooccurrence_drift").rows(),
+            "meshdb": lambda: db.sql(DRIFT).rows(),
+            "meshdb, nothing kept": lambda: counting.sql(DRIFT).rows(),
             "scipy, from names": lambda: with_scipy(Path(scratch, "descriptor.parquet"), None),
             "scipy, from codes": lambda: with_scipy(Path(scratch, "code.parquet"), names),
         }
@@ -83,7 +91,7 @@ def main() -> None:
     assert all(result == results[0] for result in results), "the answers differ"
     print(f"{articles:,} articles, {len(results[0]):,} equal rows, median of 5")
     for name, own in seconds.items():
-        print(f"{name:20}{median(own):6.2f} s   {median(own) / median(seconds['meshdb']):.2f} times meshdb's")
+        print(f"{name:22}{median(own):6.2f} s   {median(own) / median(seconds['meshdb']):.2f} times meshdb's")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A BioASQ dump into DuckDB: meshdb beside json.load and pandas. Then two more snapshots of it, and the study views."""
+"""A BioASQ dump into DuckDB: meshdb beside json.load and pandas. Then a second snapshot of it."""
 
 import argparse
 import shutil
@@ -14,21 +14,6 @@ with open(sys.argv[1], encoding="cp1252") as file:
 with duckdb.connect(sys.argv[2]) as connection:
     connection.execute("CREATE TABLE stored AS FROM articles")
 """
-STUDY_VIEWS = [
-    "snapshots",
-    "articles",
-    "headings",
-    "descriptors",
-    "year_articles",
-    "year_sizes",
-    "descriptor_counts",
-    "descriptor_usage",
-    "study_descriptors",
-    "cooccurrence_sets",
-    "cooccurrence_drift",
-    "cooccurrence_distribution",
-    "drift_comparison",
-]
 
 
 def megabytes(file: Path) -> str:
@@ -37,9 +22,8 @@ def megabytes(file: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--articles", type=int, default=1_000_000)
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--load-only", action="store_true")
+    parser.add_argument("--articles", type=int, default=2_000_000)
+    parser.add_argument("--runs", type=int, default=2)
     options = parser.parse_args()
     dump = large_dump(options.articles)
     with tempfile.TemporaryDirectory(dir=DATA) as scratch:
@@ -54,13 +38,8 @@ def main() -> None:
         print(f"{'json.load, pandas, DuckDB':28}{typical(alternative)} {megabytes(theirs)}")
         print(f"{'meshdb load':28}{typical(ours)} {megabytes(warehouse / 'mesh.duckdb')}")
         print(f"{typical(alternative).seconds / typical(ours).seconds:.2f} times as fast", flush=True)
-        if options.load_only:
-            return
-        for year in (2021, 2022):
-            cost = meshdb(warehouse, "load", f"{dump}={year}")
-            print(f"{f'again as MeSH {year}':28}{cost} {megabytes(warehouse / 'mesh.duckdb')}")
-        for view in STUDY_VIEWS:
-            print(f"{view:28}{meshdb(warehouse, 'sql', f'SELECT bit_xor(hash(COLUMNS(*))) FROM {view}')}", flush=True)
+        cost = meshdb(warehouse, "load", f"{dump}=2021")
+        print(f"{'again as MeSH 2021':28}{cost} {megabytes(warehouse / 'mesh.duckdb')}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Abstracts to label scores: meshdb beside the paper's loop and transformers in batches."""
+"""Abstracts to stored scores: meshdb beside the paper's loop and transformers in batches, which store nothing."""
 
 import tempfile
 from functools import partial
@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from benchmarks.models_common import DEVICE, ON_GPU, parser, read_articles, report, save_model, timed
-from meshdb.models.bert import PAPER_TOKENS, BertClassifier
-from meshdb.models.classifiers import predict_batch
+from benchmarks.models_stored import DESTINATION, predicted
+from meshdb.models.bert import PAPER_TOKENS
+from meshdb.models.classifiers import MANIFEST, load_predictor
 
 LABELS = 198
-CALL = 8192  # articles that meshdb is given at a time
 
 
 @torch.inference_mode()
@@ -31,7 +31,7 @@ def plain_scores(model: Any, tokenizer: Any, texts: list[str], size: int) -> NDA
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--articles", type=int, default=20_000 if ON_GPU else 80)
+    options.add_argument("--articles", type=int, default=20_000 if ON_GPU else 240)
     arguments = options.parse_args()
     count = arguments.articles
     everything = read_articles(arguments.texts).select(["title", "abstract"])
@@ -39,13 +39,14 @@ def main() -> None:
     texts = articles["abstract"].to_pylist()
 
     with tempfile.TemporaryDirectory() as scratch:
-        folder = save_model(arguments, AutoModelForSequenceClassification, Path(scratch), LABELS)
+        folder = Path(save_model(arguments, AutoModelForSequenceClassification, Path(scratch, "model"), LABELS))
         tokenizer = AutoTokenizer.from_pretrained(folder, model_max_length=PAPER_TOKENS)
         tokenizer.save_pretrained(folder)
-        classifier = BertClassifier(Path(folder))
-        predict_batch(classifier, warm_up.to_batches()[0], 0.0)
-        seconds, batches = timed(lambda: [predict_batch(classifier, part, 0.0) for part in articles.to_batches(CALL)])
-        ours = np.concatenate([batch["scores"].flatten().to_numpy() for batch in batches]).reshape(-1, LABELS)
+        (folder / MANIFEST).write_text('{"kind": "bert"}')
+        load = partial(load_predictor, folder, 0.0)
+        load()(warm_up.to_batches()[0])
+        seconds, scores = predicted(articles, folder, LABELS, load, Path(scratch))
+        ours = scores.reshape(-1, LABELS)
 
         plain = partial(plain_scores, AutoModelForSequenceClassification.from_pretrained(folder).to(DEVICE), tokenizer)
         rates, difference = {}, 0.0
@@ -57,7 +58,7 @@ def main() -> None:
             rates[name] = len(sample) / their_seconds
             difference = max(difference, np.abs(ours[: len(sample)] - theirs).max())
 
-    report(f"Predicting {len(texts):,} articles", "articles", len(texts) / seconds, rates)
+    report(f"Predicting {len(texts):,} articles into {DESTINATION}", "articles", len(texts) / seconds, rates)
     print(f"  largest difference from an fp32 score: {difference:.6f}")
 
 

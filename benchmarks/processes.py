@@ -26,7 +26,7 @@ def python(*arguments: object) -> Cost:
     started = time.perf_counter()
     process = subprocess.Popen([sys.executable, *map(str, arguments)], cwd=ROOT, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) not in (0, 3):  # `check` exits with 3 when it has findings
         raise SystemExit(f"failed: {arguments}")
     return Cost(time.perf_counter() - started, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6))
 

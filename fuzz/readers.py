@@ -2,7 +2,7 @@
 
     python -m fuzz.readers CORPUS_FOLDER -max_total_time=300
 
-An empty corpus folder is seeded with a synthetic file of each text format.
+An empty corpus folder is seeded with a synthetic file of each format.
 """
 
 import sys
@@ -15,7 +15,8 @@ with atheris.instrument_imports(include=["meshdb"]):
     from meshdb.errors import InputError
     from meshdb.readers.discovery import recognise
     from meshdb.readers.format import ReadOptions
-    from meshdb.readers.predictions import read_predictions
+    from meshdb.readers.predictions import read_pmids, read_predictions
+    from meshdb.readers.saved_search import read_terms
     from meshdb.readers.source import Source
     from meshdb.weak.hosts import host_mentions
 
@@ -31,8 +32,7 @@ def seed(corpus: Path) -> None:
         for pmid in (1, 2)
     ]
     for name, write in formats.ARTICLE_WRITERS.items():
-        if not name.endswith((".parquet", ".xlsx")):
-            write(corpus / name.removesuffix(".gz"), articles)
+        write(corpus / name.removesuffix(".gz"), articles)
     descriptor = formats.Descriptor("D000001", "A", ["A01"], ["B"], ["C"], public_note=NOTE, introduced=1991)
     for write in (formats.write_mesh_xml, formats.write_mesh_ascii, formats.write_name_ui):
         write(corpus / write.__name__, [descriptor])
@@ -41,16 +41,23 @@ def seed(corpus: Path) -> None:
     (corpus / "dates").write_text("pmid;year;mesh;uis;completed\n1.0;2.019;Humans, A;D000001:A|D000002;4.3.2020\n")
     (corpus / "scores").write_text("pmid,labels,scores\n1,A,50%\n2,['A' 'B'],[0.5 1.]\n")
     (corpus / "submission").write_text('{"documents":[{"pmid":1,"labels":["D000818"]}]}')
+    (corpus / "search").write_text('#1 ("A, B/c"[Mesh:noexp] OR (d*[mh])) NOT e[tiab]\n2 exp *F/dt or "G"/\n')
+    (corpus / "history").write_text('Search number,Query\n1,"""A""[mh]"\n')
+    (corpus / "terms").write_text("Descriptor;UI\nA;D000001\nhttps://pubmed.ncbi.nlm.nih.gov/?term=a%5Bmh%5D\n")
     (corpus / "note").write_text(NOTE)
 
 
 def check(path: Path, data: bytes) -> None:
     path.write_bytes(data)
     source, options = Source(path, encoding="utf-8"), ReadOptions(known_names=NAMES)
-    for read in (lambda: recognise(source).read(source, options), lambda: read_predictions(source, options)):
+    for read in (
+        lambda: [batch.validate(full=True) for batch in recognise(source).read(source, options)],
+        lambda: [batch.validate(full=True) for batch in read_predictions(source, options)],
+        lambda: read_pmids(source),
+        lambda: read_terms(source),
+    ):
         try:
-            for batch in read():
-                batch.validate(full=True)
+            read()
         except InputError as error:
             if "\n" in str(error):
                 raise

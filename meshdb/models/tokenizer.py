@@ -60,6 +60,12 @@ class _WordTokenizer:
 
     def __call__(self, texts: pa.Array, max_tokens: int) -> Tokens:
         words = pc.split_pattern(texts, " ")
+        # Nearly every word gives a token or more, so the later words of a long text are seldom needed.
+        tokens = self._joined(pc.list_slice(words, 0, max_tokens), max_tokens)
+        is_short = (tokens.lengths < max_tokens) & (pc.list_value_length(words).to_numpy() > max_tokens)
+        return self._joined(words, max_tokens) if is_short.any() else tokens
+
+    def _joined(self, words: pa.ListArray, max_tokens: int) -> Tokens:
         coded = words.flatten().dictionary_encode()
         pieces = self._pieces(coded.dictionary.to_pylist()).take(coded.indices.to_numpy())
         bounds = pieces.offsets[words.offsets.to_numpy()]

@@ -41,6 +41,7 @@ def with_phrase():
 @given(texts=TEXTS, limit=st.integers(3, 20))
 @example(texts=SENTENCES, limit=10)
 @example(texts=[""], limit=3)
+@example(texts=["x x x x x x", "x     \u200b x x x"], limit=4)
 def test_ids_equal_those_of_transformers(pretrained, texts, limit):
     tokens = Tokenizer(pretrained, limit)(pa.array(["sliced off", *texts])[1:])
     expected = pretrained(texts, truncation=True, max_length=limit).input_ids

@@ -14,7 +14,7 @@ from meshdb.warehouse import Session, Warehouse
 from meshdb.warehouse.folder import ROW_GROUP_ROWS
 from meshdb.warehouse.scripts import stage_sql
 
-_CHUNK_ROWS = 2 * ROW_GROUP_ROWS
+_CHUNK_ROWS = 3 * ROW_GROUP_ROWS
 _CHUNK_BYTES = 192 << 20
 
 
@@ -32,7 +32,8 @@ class TextWriter:
         if len(gathered) >= _CHUNK_ROWS or gathered.nbytes >= _CHUNK_BYTES:
             # Whole row groups only: DuckDB would compress a partly filled one again with the next chunk.
             self._batches = gathered.slice(_CHUNK_ROWS).to_batches() if len(gathered) > _CHUNK_ROWS else []
-            self._writer.start(partial(self._write, gathered.slice(0, _CHUNK_ROWS)))
+            # Joined on this thread, since compressing keeps the writer the busier of the two.
+            self._writer.start(partial(self._write, gathered.slice(0, _CHUNK_ROWS).combine_chunks()))
 
     def wait(self) -> None:
         self._writer.wait()
