@@ -14,6 +14,8 @@ test: .venv/.dev
 
 bench: install
 	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[bench]'
+	$(BIN)/python -m benchmarks.scale large
+	$(BIN)/python -m benchmarks.scale samples
 	$(BIN)/python -m benchmarks.load_bioasq
 	$(BIN)/python -m benchmarks.load_nlm
 	$(BIN)/python -m benchmarks.cooccurrence
@@ -22,8 +24,6 @@ bench: install
 	$(BIN)/python -m benchmarks.models_train
 	$(BIN)/python -m benchmarks.models_train --model google/bert_uncased_L-2_H-128_A-2 --articles 4000 --epochs 2 --test-articles 3000
 	$(BIN)/python -m benchmarks.models_linear
-	$(BIN)/python -m benchmarks.scale samples
-	$(BIN)/python -m benchmarks.scale large
 
 install: .venv/.installed
 

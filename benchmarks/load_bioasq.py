@@ -23,7 +23,7 @@ def megabytes(file: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--articles", type=int, default=2_000_000)
-    parser.add_argument("--runs", type=int, default=2)
+    parser.add_argument("--runs", type=int, default=1)
     options = parser.parse_args()
     dump = large_dump(options.articles)
     with tempfile.TemporaryDirectory(dir=DATA) as scratch:

@@ -34,7 +34,7 @@ def write_descriptors(path: Path, megabytes: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=1)
     runs = parser.parse_args().runs
     # A whole baseline file and a whole update file come with pubmed_parser.
     shipped = sorted(Path(file.locate()) for file in files("pubmed_parser") or [] if file.name.endswith(".xml.gz"))

@@ -2,7 +2,7 @@
 
     python -m fuzz.readers CORPUS_FOLDER -max_total_time=300
 
-An empty corpus folder is seeded with a synthetic file of each format.
+An empty corpus folder is seeded with a synthetic file of each format. Keep each finding in tests/readers/fuzzed.
 """
 
 import sys
@@ -12,17 +12,10 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["meshdb"]):
-    from meshdb.errors import InputError
-    from meshdb.readers.discovery import recognise
-    from meshdb.readers.format import ReadOptions
-    from meshdb.readers.predictions import read_pmids, read_predictions
-    from meshdb.readers.saved_search import read_terms
-    from meshdb.readers.source import Source
-    from meshdb.weak.hosts import host_mentions
+    from fuzz.target import check
 
 from tests import formats
 
-NAMES = frozenset({"Humans", "DNA, Bacterial"})
 NOTE = "91; was A 1975-90 (see under B & C, D 1975-83); X was indexed under E/blood 2010-2018"
 
 
@@ -47,22 +40,9 @@ def seed(corpus: Path) -> None:
     (corpus / "note").write_text(NOTE)
 
 
-def check(path: Path, data: bytes) -> None:
+def attempt(path: Path, data: bytes) -> None:
     path.write_bytes(data)
-    source, options = Source(path, encoding="utf-8"), ReadOptions(known_names=NAMES)
-    for read in (
-        lambda: [batch.validate(full=True) for batch in recognise(source).read(source, options)],
-        lambda: [batch.validate(full=True) for batch in read_predictions(source, options)],
-        lambda: read_pmids(source),
-        lambda: read_terms(source),
-    ):
-        try:
-            read()
-        except InputError as error:
-            if "\n" in str(error):
-                raise
-    text = data[:300].decode(errors="replace")
-    host_mentions("A", [text], text, NAMES.__contains__)
+    check(path)
 
 
 def main() -> None:
@@ -71,7 +51,7 @@ def main() -> None:
     if not any(corpus.iterdir()):
         seed(corpus)
     with tempfile.TemporaryDirectory() as scratch:
-        atheris.Setup(sys.argv, lambda data: check(Path(scratch, "input"), data))
+        atheris.Setup(sys.argv, lambda data: attempt(Path(scratch, "input"), data))
         atheris.Fuzz()
 
 

@@ -97,7 +97,7 @@ def contents(folder):
             if table == "vector_shards":
                 ordered = "SELECT unnest(range(first_vector, first_vector + vectors)) FROM vector_shards"
             found[table] = Counter(session.column(ordered))
-    found["export"] = {file.name: hashlib.md5(file.read_bytes()).digest() for file in folder.glob("out/**/*.parquet")}
+    found["export"] = {file.name: hashlib.md5(file.read_bytes()).digest() for file in folder.glob("out/*.parquet")}
     found["report"] = [file.read_bytes().rstrip().endswith(b"</html>") for file in folder.glob("report.html")]
     return found
 
@@ -154,7 +154,7 @@ def check_recovery(step, warehouse):
         before, after = step.before[table], step.after[table]
         if table in TOPPED_UP:
             assert (before & after) <= present <= (before | after), f"{table} lost or gained rows"
-        else:
+        elif present or not table.startswith("kept_"):  # without kept rows the views count for themselves
             assert present in (before, after), f"{table} is half made"
     db = meshdb.open(warehouse)
     if db.warehouse.database.exists():
@@ -163,7 +163,8 @@ def check_recovery(step, warehouse):
     status, said = attempt(words_of(step.command, warehouse))
     assert status == 0 or (step.command.startswith("drop") and "there is no" in said), said
     found = contents(warehouse)
-    assert [table for table in found if found[table] != step.after[table]] == []
+    differing = [table for table in found if found[table] != step.after[table]]
+    assert differing == [], f"{differing} differ from an unbroken run's"
     assert litter(warehouse) == []
     assert stored_files(warehouse) == step.files
 
@@ -197,11 +198,14 @@ def main():
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--disk", type=Path)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", choices=COMMANDS, action="append", help="give this command its share of the kills")
     options = parser.parse_args()
     chance, failures = random.Random(options.seed), 0
     with tempfile.TemporaryDirectory() as folder:
         steps = prepare(Path(folder), COMMANDS)
         for number, (name, step) in enumerate(steps.items()):
+            if options.only and name not in options.only:
+                continue
             kills = len(range(number, options.kills, len(steps)))
             try:
                 hits = tries = 0

@@ -65,9 +65,7 @@ class LoadVerbs(Verbs):
         """Remove the snapshot, model, release or index of that name, and return which it was."""
         from meshdb.stages.drop import drop
 
-        dropped = drop(self.warehouse, str(name), kind)
-        keep_counts(self.warehouse)
-        return dropped
+        return drop(self.warehouse, str(name), kind)
 
     def verify(self, *, mend: bool = False) -> pl.DataFrame:
         """Check that the tables, models and indexes agree. Returns each problem with its remedy; none if all is well.

@@ -19,9 +19,9 @@ _SCHEMA = pl.Schema({"descriptor": pl.String(), "year": pl.Int32(), "neighbor": 
 def top_neighbors(session: Session, descriptor: str | None) -> pl.DataFrame:
     """Of one descriptor or of all, in the last study years, closest first. `share` is of the descriptor's articles."""
     years = session.column("SELECT year FROM study_years")[-_MOST_YEARS:]
-    read = [_read_year(session, year) for year in years]
+    read = {year: _read_year(session, year) for year in years}
     with ThreadPoolExecutor(min(_YEARS_AT_ONCE, usable_threads())) as pool:
-        frames = pool.map(lambda year, inputs: _closest(year, *inputs, descriptor), years, read)
+        frames = pool.map(lambda year: _closest(year, *read[year], descriptor), years)
         return pl.concat([pl.DataFrame(schema=_SCHEMA), *frames])
 
 

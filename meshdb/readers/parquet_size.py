@@ -12,27 +12,26 @@ from meshdb.readers.schemas import BATCH_ROWS
 _PREFIX_CODED_ROWS = 8
 
 
-def _chunks(metadata: pq.FileMetaData, columns: Collection[str]) -> Iterator[tuple[int, pq.ColumnChunkMetaData]]:
-    for group in range(metadata.num_row_groups):
-        for chunk in map(metadata.row_group(group).column, range(metadata.num_columns)):
-            if any(f"{chunk.path_in_schema}.".startswith(f"{name}.") for name in columns):
-                yield group, chunk
+def open_parquet(file: IO[bytes], **options: object) -> pq.ParquetFile:
+    """For reading in flat memory, however large its row groups."""
+    return pq.ParquetFile(file, pre_buffer=False, buffer_size=1 << 20, **options)
 
 
-def unpacked_sizes(file: IO[bytes], metadata: pq.FileMetaData, columns: Collection[str]) -> Iterator[int]:
+def unpacked_sizes(file: IO[bytes], table: pq.ParquetFile, columns: Collection[str]) -> Iterator[int]:
     """Parts of the columns' size. Stop at a sum that is too large, since each part bounds the work for the next."""
-    chunks = list(_chunks(metadata, columns))
-    yield sum(chunk.total_uncompressed_size + chunk.num_values for _, chunk in chunks)
-    for group, chunk in chunks:
-        if chunk.physical_type != "BYTE_ARRAY":
-            continue
-        path = [chunk.path_in_schema]
+    metadata, prefixes = table.metadata, tuple(f"{name}." for name in columns)
+    groups = range(metadata.num_row_groups)
+    yield sum(metadata.row_group(group).total_byte_size for group in groups)
+    leaves = [place for place, leaf in enumerate(table.schema) if f"{leaf.path}.".startswith(prefixes)]
+    table.reader.scan_contents(leaves, BATCH_ROWS)  # raises on a damaged column, where `column` would abort Python
+    chunks = [(group, leaf, metadata.row_group(group).column(leaf)) for group in groups for leaf in leaves]
+    yield sum(chunk.num_values for *_, chunk in chunks)
+    for group, leaf, chunk in chunks:
         if "DELTA_BYTE_ARRAY" in chunk.encodings:  # each string repeats the start of the one before
-            plain = pq.ParquetFile(file, metadata=metadata, pre_buffer=False, buffer_size=1 << 20)
-            yield from (batch.nbytes for batch in plain.iter_batches(_PREFIX_CODED_ROWS, [group], path, False))
-        elif chunk.has_dictionary_page:
-            coded = pq.ParquetFile(file, metadata=metadata, read_dictionary=path, pre_buffer=False, buffer_size=1 << 20)
-            yield from _repeated_bytes(coded.iter_batches(BATCH_ROWS, [group], path, False))
+            yield from (batch.nbytes for batch in table.reader.iter_batches(_PREFIX_CODED_ROWS, [group], [leaf], False))
+        elif chunk.physical_type == "BYTE_ARRAY" and chunk.has_dictionary_page:
+            coded = open_parquet(file, metadata=metadata, read_dictionary=[leaf])
+            yield from _repeated_bytes(coded.reader.iter_batches(BATCH_ROWS, [group], [leaf], False))
 
 
 def _repeated_bytes(batches: Iterator[pa.RecordBatch]) -> Iterator[int]:

@@ -3,7 +3,7 @@
 import csv
 import re
 from dataclasses import dataclass
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs
 
 from meshdb.readers.source import Source
 
@@ -41,7 +41,8 @@ def read_terms(source: Source) -> list[Term]:
 
 
 def _query_of_link(line: str) -> str:
-    return parse_qs(urlsplit(line).query).get("term", [line])[0] if re.match(r"https?://\w", line) else line
+    link = re.match(r"https?://\w[^?#]*\?([^#]*)", line)
+    return parse_qs(link[1]).get("term", [line])[0] if link else line
 
 
 def _is_chemical_list(text: str) -> bool:

@@ -152,17 +152,15 @@ def _json_cells(source: Source, columns: Columns) -> Iterator[Placed]:
 
 
 def _parquet_cells(source: Source, columns: Columns) -> Iterator[Placed]:
-    import pyarrow.parquet as pq
-
-    from meshdb.readers.parquet_size import unpacked_sizes
+    from meshdb.readers.parquet_size import open_parquet, unpacked_sizes
 
     with source.seekable() as file:
         try:
-            table = pq.ParquetFile(file, pre_buffer=False, buffer_size=1 << 20)
+            table = open_parquet(file)
             header, metadata = table.schema_arrow.names, table.metadata
             names = {field: header[at] for field, at in columns.checked_positions(header).items()}
             packed = file.seek(0, io.SEEK_END)
-            for unpacked in accumulate(unpacked_sizes(file, metadata, names.values())):
+            for unpacked in accumulate(unpacked_sizes(file, table, names.values())):
                 source.check_unpacking(packed, unpacked)
             number = 0
             for batch in table.iter_batches(BATCH_ROWS, columns=list(set(names.values())), use_threads=False):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from meshdb.errors import InputError
+from meshdb.stages.kept import keep_counts
 from meshdb.stages.leftovers import delete_leftovers
 from meshdb.stages.refresh import refresh
 from meshdb.warehouse import Warehouse
@@ -67,10 +68,12 @@ def drop(warehouse: Warehouse, name: str, kind: str | None) -> str:
     matches = [each for each, names in stored.items() if name in names]
     if len(matches) > 1:
         raise InputError(f"{name!r} is a {' and a '.join(matches)}; say which: meshdb drop {matches[0]} NAME")
+    if matches:
+        DROPPABLE[matches[0]].drop(warehouse, name)
+    # Also without a match, since an earlier drop of it may have been killed before it came to these.
+    delete_leftovers(warehouse)
+    keep_counts(warehouse)
     if not matches:
-        delete_leftovers(warehouse)  # an earlier drop of it may have been killed before it came to the files
         listed = "; ".join(f"{each} {', '.join(names)}" for each, names in stored.items() if names)
         raise InputError(f"there is no {kind or 'snapshot, model or index'} {name!r}; stored: {listed or 'none'}")
-    DROPPABLE[matches[0]].drop(warehouse, name)
-    delete_leftovers(warehouse)
     return matches[0]

@@ -65,8 +65,8 @@ def store_model(
     """Add a model in place of any of its name. `labels` are the (name, UI) of its outputs, as of `mesh_year`."""
     import pyarrow as pa
 
-    model_id = int(session.value("SELECT coalesce(max(model_id), 0) + 1 FROM stored_models"))
     session.run("drop_model", model=model.model)
+    model_id = int(session.value("SELECT coalesce(max(model_id), 0) + 1 FROM stored_models"))
     names, uis = (pa.array(column, pa.string()) for column in zip(*labels, strict=True))
     session.register("model_labels", pa.table({"position": range(len(labels)), "name": names, "ui": uis}))
     session.run("add_model", model_id=model_id, mesh_year=mesh_year, **asdict(model))

@@ -57,14 +57,13 @@ def find_alerts(warehouse: Warehouse, comparison: Comparison) -> None:
         sizes = _year_sizes(session, comparison)
         rate = session.value("SELECT false_discovery_rate FROM settings")
         subsets = Subsets(warehouse, session, comparison.indexing_method)
-    for stage, subject, inputs in due:
-        model = None if stage == "alerts" else subject
-        findings: pl.DataFrame | None
-        if model is None:
-            findings, context = _heading_findings(subsets, sizes, rate, comparison)
-        else:
-            findings, context = _f1_findings(subsets, model, rate, comparison)
-        with warehouse.write() as session:
+    models = [None if stage == "alerts" else subject for stage, subject, _ in due]
+    found = [
+        _f1_findings(subsets, model, rate, comparison) if model else _heading_findings(subsets, sizes, rate, comparison)
+        for model in models
+    ]
+    with warehouse.write() as session:
+        for (stage, subject, inputs), model, (findings, context) in zip(due, models, found, strict=True):
             session.execute("DELETE FROM drift_findings WHERE model IS NOT DISTINCT FROM ?", [model])
             if findings is not None:
                 session.register("found", subsets.named(findings))
