@@ -19,6 +19,7 @@ from benchmarks.processes import meshdb as timed
 YEARS = range(2010, 2020)
 ONE = "descriptor = 'Base Sequence'"
 TINY_BERT = ["--encoder", "google/bert_uncased_L-2_H-128_A-2"]
+WEAK_DESCRIPTORS = ["--descriptor", "Rituximab", "--descriptor", "Acanthocheilonema"]  # one is in each warehouse
 THEIRS = DATA / "theirs.csv"
 OF_ONE = ["descriptor_usage", "cooccurrence_sets", "f1_deltas", "drift_alerts", "drift_comparison"]
 COMMANDS = [
@@ -48,7 +49,7 @@ COMMANDS = [
     ["load", SHARED_DATA / "medline" / "articles.parquet"],
     ["embed", *TINY_BERT, "--years", "2005"],
     ["search", "gene expression in tumours"],
-    ["weak", "label", *TINY_BERT, "--descriptor", "Rituximab", "--old", "2014", "--new", "2020"],
+    ["weak", "label", *TINY_BERT, *WEAK_DESCRIPTORS, "--old", "2014", "--new", "2020"],
     ["weak", "evaluate", "--sample", "2000"],
     ["weak", "backtest", *TINY_BERT, "--top", "10", "--snapshot", "collection"],
     *(

@@ -1,11 +1,14 @@
 """Keeping the counts of a large study, so that its views answer at once. They count for themselves what is not kept."""
 
+from dataclasses import replace
+
 from meshdb.progress import progress_bar
 from meshdb.warehouse import Warehouse
 from meshdb.warehouse.scripts import views_digest
 from meshdb.warehouse.upgrade import stored_format
 
 LEAST_ARTICLES = 100_000  # fewer are counted in less time than it takes to store the counts
+_MEMORY_LIMIT = "1500MB"  # a model may still be loaded; DuckDB spills beyond it
 _STUDY_SIZE = "SELECT coalesce(sum(indexed_articles), 0) FROM study_parts"
 # The table kept_NAME holds rows of the view unkept_NAME, for as long as the second view has their `inputs`.
 _COUNTS = {"neighbor_sets": "counted_parts", "year_coverage": "counted_parts", "f1_counts": "counted_models"}
@@ -15,7 +18,7 @@ def keep_counts(warehouse: Warehouse) -> None:
     """Call it after what may change the study, and before reading much of it. It counts as a reader."""
     if not warehouse.is_writable:
         return
-    with warehouse.read() as session:
+    with replace(warehouse, memory_limit=warehouse.memory_limit or _MEMORY_LIMIT).read() as session:
         has_views = stored_format(session)[1] == views_digest()  # a user's table of the same name keeps them out
         if not has_views or session.value(_STUDY_SIZE) < LEAST_ARTICLES:
             return
