@@ -1,11 +1,15 @@
 """Keeping the counts of a large study, so that its views answer at once. They count for themselves what is not kept."""
 
+import logging
 from dataclasses import replace
 
+from meshdb.errors import QueryError
 from meshdb.progress import progress_bar
 from meshdb.warehouse import Warehouse
 from meshdb.warehouse.scripts import views_digest
 from meshdb.warehouse.upgrade import stored_format
+
+log = logging.getLogger(__name__)
 
 LEAST_ARTICLES = 100_000  # fewer are counted in less time than it takes to store the counts
 _MEMORY_LIMIT = "1500MB"  # a model may still be loaded; DuckDB spills beyond it
@@ -25,7 +29,11 @@ def keep_counts(warehouse: Warehouse) -> None:
         counted = {}
         with progress_bar("counting", len(_COUNTS), " views") as bar:
             for name in _COUNTS:
-                counted[name] = session.arrow(f"FROM unkept_{name}")
+                try:
+                    counted[name] = session.arrow(f"FROM unkept_{name}")
+                except QueryError as error:  # such as a tight --memory-limit; the command's own work is done
+                    log.warning("the study's counts are not kept, so its views are slow: %s", str(error).split("\n")[0])
+                    return
                 bar.update()
     if any(map(len, counted.values())):
         with warehouse.write() as session:

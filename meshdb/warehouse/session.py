@@ -8,7 +8,7 @@ import logging
 import signal
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, Any
@@ -64,7 +64,8 @@ def interruptible(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
         try:
             previous(number, frame)
         except KeyboardInterrupt:
-            connection.interrupt()
+            with suppress(duckdb.ConnectionException):  # closed already
+                connection.interrupt()
             raise
 
     signal.signal(signal.SIGINT, interrupt)

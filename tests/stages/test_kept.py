@@ -62,6 +62,13 @@ def test_settings_changed_by_hand_are_followed(large):
         assert answers(large) == counted_afresh(large) != before, change
 
 
+def test_a_failure_to_count_does_not_fail_the_command(large, caplog):
+    large.sql("CREATE OR REPLACE VIEW unkept_year_coverage AS SELECT error('no memory') AS inputs", write=True)
+    assert large.config(neighbors=1)["neighbors"] == 1
+    assert "not kept" in caplog.text
+    assert rows(large, "SELECT max(rank) FROM cooccurrence_sets") == [(1,)]
+
+
 def test_the_views_read_what_is_kept_and_mending_counts_it_again(large):
     right = answers(large)
     large.sql(
